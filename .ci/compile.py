@@ -1,0 +1,61 @@
+"""The wheel's build step: compiles the hot packages with mypyc. An editable install stays plain Python."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+# Each group becomes one shared library, within which calls are direct and can be inlined.
+GROUPS = {
+    "verifier._core": ["findings", "classfile", "classpath", "flow", "frames", "rules", "drivers", "engine"],
+    "verifier._tools": ["analysis", "repair"],
+    "verifier._machine": ["interpreter", "crosscheck"],
+}
+# A module that gains nothing from compiling opts out, which keeps the build short.
+OPT_OUT = "# uncompiled"
+
+
+def modules(packages: list[str]) -> list[str]:
+    files = (file for package in packages for file in Path("verifier", package).rglob("*.py"))
+    return sorted(
+        str(file)
+        for file in files
+        if file.name != "__init__.py" and OPT_OUT not in file.read_text(encoding="utf-8").splitlines()
+    )
+
+
+def compile_into(folder: Path) -> list[Path]:
+    from mypyc.build import mypycify
+    from setuptools import Distribution
+
+    groups: list[tuple[list[str], str | None]] = [
+        (files, name) for name, packages in GROUPS.items() if (files := modules(packages))
+    ]
+    extensions = mypycify(
+        [file for files, _ in groups for file in files],
+        separate=groups,
+        opt_level=os.environ.get("VERIFY_OPT_LEVEL", "2"),
+        debug_level="0",
+        target_dir=str(folder / "c"),
+    )
+    for extension in extensions:
+        if sys.platform == "linux":
+            extension.extra_compile_args = [*extension.extra_compile_args, "-fno-semantic-interposition"]
+    build = Distribution({"ext_modules": extensions}).get_command_obj("build_ext")
+    build.build_lib, build.build_temp = str(folder / "lib"), str(folder / "objects")
+    build.parallel = os.cpu_count()
+    build.ensure_finalized()
+    build.run()
+    return [Path(output) for output in build.get_outputs()]
+
+
+class CompileWithMypyc(BuildHookInterface[Any]):
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        if version == "editable":
+            return
+        folder = Path("build", sys.implementation.cache_tag)
+        for library in compile_into(folder):
+            build_data["force_include"][str(library)] = library.relative_to(folder / "lib").as_posix()
+        build_data.update(pure_python=False, infer_tag=True)

@@ -1,0 +1,201 @@
+"""The syntax of names and descriptors (JVMS 4.2, 4.3). Before version 49, names are Java identifiers."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from verifier.classfile import utf8
+from verifier.classfile.binary import u1
+from verifier.classfile.symbols import (
+    CLINIT,
+    INIT,
+    Symbol,
+    bytes_of,
+    checks_passed,
+    first_byte,
+    note_checks,
+    text_of,
+)
+from verifier.classfile.versions import JAVA_5
+from verifier.findings.fault import Fault
+
+MAX_DIMENSIONS: Final = 255
+
+CLASS_NAME: Final = 1
+FIELD_NAME: Final = 2
+METHOD_NAME: Final = 4
+FIELD_DESCRIPTOR: Final = 8
+METHOD_DESCRIPTOR: Final = 16
+# A symbol's notes: the kinds above, the same kinds under the old syntax, then its argument slots.
+_OLD_SYNTAX_SHIFT: Final = 5
+_SLOTS_SHIFT: Final = 10
+
+_KIND_NAMES: Final = {
+    CLASS_NAME: "class name",
+    FIELD_NAME: "field or variable name",
+    METHOD_NAME: "method name",
+    FIELD_DESCRIPTOR: "field descriptor",
+    METHOD_DESCRIPTOR: "method descriptor",
+}
+# For each byte, the kinds of name that cannot hold it.
+_FORBIDDEN_IN: Final = bytes(
+    [
+        CLASS_NAME * (byte in b".;[") | FIELD_NAME * (byte in b".;[/") | METHOD_NAME * (byte in b".;[/<>")
+        for byte in range(256)
+    ]
+)
+# For each byte, the slots of the primitive type that it names.
+_PRIMITIVE_SLOTS: Final = bytes([(byte in b"BCFISZ") + 2 * (byte in b"DJ") for byte in range(256)])
+_IDENTIFIER_START: Final = frozenset({"Lu", "Ll", "Lt", "Lm", "Lo", "Nl", "Sc", "Pc"})
+_IDENTIFIER_PART: Final = _IDENTIFIER_START | {"Nd", "Mn", "Mc", "Cf"}
+
+
+def check(symbol: Symbol, kind: i64, major: i64) -> None:
+    note = kind if major >= JAVA_5 else kind << _OLD_SYNTAX_SHIFT
+    if checks_passed(symbol) & note == 0:
+        _check_first_time(symbol, kind, major < JAVA_5)
+        note_checks(symbol, note)
+
+
+def is_array(name: Symbol) -> bool:
+    return first_byte(name) == ord("[")
+
+
+def is_method_descriptor(descriptor: Symbol) -> bool:
+    return first_byte(descriptor) == ord("(")
+
+
+def is_special(name: Symbol) -> bool:
+    """Whether a legal method name is `<init>` or `<clinit>`."""
+    return name == INIT or name == CLINIT
+
+
+def is_wide(descriptor: Symbol) -> bool:
+    return u1(_PRIMITIVE_SLOTS, first_byte(descriptor)) == 2
+
+
+def returns_void(descriptor: Symbol) -> bool:
+    return checks_passed(descriptor) >> _SLOTS_SHIFT & 1 != 0
+
+
+def argument_slots(descriptor: Symbol) -> i64:
+    """Of a method descriptor that has passed `check`; `this` is not counted."""
+    return checks_passed(descriptor) >> _SLOTS_SHIFT + 1
+
+
+def package_of(name: Symbol) -> bytes:
+    return bytes_of(name).rpartition(b"/")[0]
+
+
+def type_end(raw: bytes, at: i64) -> i64:
+    """Where the field type that starts at `at` in a legal descriptor ends."""
+    while u1(raw, at) == ord("["):
+        at += 1
+    if u1(raw, at) == ord("L"):
+        while u1(raw, at) != ord(";"):
+            at += 1
+    return at + 1
+
+
+def split_method_descriptor(descriptor: Symbol) -> tuple[list[str], str]:
+    """The descriptors of the parameters, and of the result."""
+    raw, parameters = bytes_of(descriptor), []
+    at: i64 = 1
+    while u1(raw, at) != ord(")"):
+        end = type_end(raw, at)
+        parameters.append(utf8.decode(raw[at:end]))
+        at = end
+    return parameters, utf8.decode(raw[at + 1 :])
+
+
+def _check_first_time(symbol: Symbol, kind: i64, old: bool) -> None:
+    raw = bytes_of(symbol)
+    if kind == METHOD_DESCRIPTOR:
+        legal = _scan_method_descriptor(symbol, raw, old)
+    elif kind == FIELD_DESCRIPTOR or (kind == CLASS_NAME and is_array(symbol)):
+        legal = _scan_type(raw, 0, old) == len(raw)
+    elif kind == METHOD_NAME and is_special(symbol):
+        legal = True
+    else:
+        legal = _is_name(raw, 0, len(raw), kind, old) and not raw.endswith(b"/")
+    if not legal:
+        raise _illegal(symbol, kind, old)
+
+
+def _illegal(symbol: Symbol, kind: i64, old: bool) -> Fault:
+    text = text_of(symbol)
+    message = f'"{text}" is not a legal {_KIND_NAMES[kind]}'
+    if kind == CLASS_NAME and text.startswith("L") and text.endswith(";"):
+        message += f': it is a descriptor, and the name would be "{text[1:-1]}"'
+    elif "[" * (MAX_DIMENSIONS + 1) in text:
+        message += f": an array has at most {MAX_DIMENSIONS} dimensions"
+    elif "." in text and kind != FIELD_NAME and kind != METHOD_NAME:
+        message += ': packages are separated by "/"'
+    elif old:
+        message += " before version 49, where names must be Java identifiers"
+    return Fault("bad-descriptor" if kind >= FIELD_DESCRIPTOR else "bad-name", message)
+
+
+def _scan_method_descriptor(symbol: Symbol, raw: bytes, old: bool) -> bool:
+    if not is_method_descriptor(symbol):
+        return False
+    at: i64 = 1
+    slots: i64 = 0
+    while at < len(raw) and u1(raw, at) != ord(")"):
+        slots += max(u1(_PRIMITIVE_SLOTS, u1(raw, at)), 1)
+        at = _scan_type(raw, at, old)
+        if at < 0:
+            return False
+    void = at + 2 == len(raw) and u1(raw, at + 1) == ord("V")
+    if not void and _scan_type(raw, at + 1, old) != len(raw):
+        return False
+    note_checks(symbol, (slots << 1 | i64(void)) << _SLOTS_SHIFT)
+    return True
+
+
+def _scan_type(raw: bytes, start: i64, old: bool) -> i64:
+    """Where the field type at `start` ends, or -1 if there is none."""
+    at, size = start, i64(len(raw))
+    while at < size and u1(raw, at) == ord("["):
+        at += 1
+    if at >= size or at - start > MAX_DIMENSIONS:
+        return -1
+    if u1(raw, at) != ord("L"):
+        return at + 1 if u1(_PRIMITIVE_SLOTS, u1(raw, at)) else -1
+    end = at + 1
+    while end < size and u1(raw, end) != ord(";"):
+        end += 1
+    return end + 1 if end < size and _is_name(raw, at + 1, end, CLASS_NAME, old) else -1
+
+
+def _is_name(raw: bytes, start: i64, end: i64, kind: i64, old: bool) -> bool:
+    if start == end or (not old and (u1(raw, start) == ord("/") or u1(raw, end - 1) == ord("/"))):
+        return False
+    previous: i64 = 0
+    for at in range(start, end):
+        byte = u1(raw, at)
+        if u1(_FORBIDDEN_IN, byte) & kind or (byte == ord("/") and previous == byte):
+            return False
+        previous = byte
+    return not old or _is_identifier(utf8.decode(raw[start:end]), b"\xc0" in raw or b"\xc1" in raw)
+
+
+def _is_identifier(text: str, overlong: bool) -> bool:
+    for position in range(len(text)):
+        code: i64 = ord(text[position])
+        if ord("a") <= code | 0x20 <= ord("z") or code == ord("_") or code == ord("$") or code == ord("/"):
+            continue
+        if ord("0") <= code <= ord("9") and position > 0:
+            continue
+        if (code < 0x80 and not overlong) or not _is_java_letter(code, position == 0):
+            return False
+    return True
+
+
+def _is_java_letter(code: int, first: bool) -> bool:
+    import unicodedata
+
+    if first:
+        return unicodedata.category(chr(code)) in _IDENTIFIER_START
+    ignorable = code <= 8 or 0x0E <= code <= 0x1B or 0x7F <= code <= 0x9F
+    return ignorable or unicodedata.category(chr(code)) in _IDENTIFIER_PART

@@ -1,0 +1,150 @@
+"""Names and descriptors, interned for the life of the process.
+
+A symbol is an integer, so equal texts compare as equal numbers, and whatever is learnt about a text
+(that it is a legal name, which types it describes) is learnt once for all classes. Interning works
+on the bytes where they lie in the class file and allocates nothing for a text seen before.
+"""
+
+from typing import Final, TypeAlias, final
+
+from librt.strings import BytesWriter, write_i64_le
+from librt.vecs import append
+from mypy_extensions import i64
+
+from verifier.classfile import utf8
+from verifier.classfile.intmap import mix, zeros
+
+Symbol: TypeAlias = i64
+
+NO_SYMBOL: Final = 0
+# Smaller numbers are never symbols, so verification types can use them.
+FIRST_SYMBOL: Final = 16
+
+# A symbol is the position of its record: these two words, then the text.
+_LENGTH_AND_CHECKS: Final = 0
+_MEANING: Final = 1
+_TEXT: Final = 2
+_CHECKS_SHIFT: Final = 24
+_LENGTH_MASK: Final = (1 << _CHECKS_SHIFT) - 1
+
+
+@final
+class _Table:
+    def __init__(self) -> None:
+        self.records = zeros(FIRST_SYMBOL)
+        self.buckets = zeros(1 << 12)  # hash << 31 | symbol
+        self.count: i64 = 0
+
+    def holds(self, symbol: Symbol, data: bytes, start: i64, length: i64) -> bool:
+        if self.records[symbol + _LENGTH_AND_CHECKS] & _LENGTH_MASK != length:
+            return False
+        for done in range(0, length, 8):
+            if self.records[symbol + _TEXT + (done >> 3)] != utf8.word_at(data, start + done, length - done):
+                return False
+        return True
+
+    def add(self, bucket: i64, digest: i64, data: bytes, start: i64, length: i64) -> Symbol:
+        symbol = len(self.records)
+        records = append(append(self.records, length), 0)
+        for done in range(0, max(length, 1), 8):
+            records = append(records, utf8.word_at(data, start + done, length - done))
+        self.records = records
+        self.buckets[bucket] = digest << 31 | symbol
+        self.count += 1
+        if 2 * self.count > len(self.buckets):
+            self.spread()
+        return symbol
+
+    def spread(self) -> None:
+        buckets = zeros(2 * len(self.buckets))
+        mask = len(buckets) - 1
+        for content in self.buckets:
+            if content != 0:
+                bucket = content >> 31 & mask
+                while buckets[bucket] != 0:
+                    bucket = bucket + 1 & mask
+                buckets[bucket] = content
+        self.buckets = buckets
+
+
+_TABLE: Final = _Table()
+
+
+def intern_at(data: bytes, start: i64, length: i64) -> Symbol:
+    digest = length
+    for done in range(0, length, 8):
+        digest = mix(digest, utf8.word_at(data, start + done, length - done))
+    mask = len(_TABLE.buckets) - 1
+    bucket = digest & mask
+    while True:
+        content = _TABLE.buckets[bucket]
+        if content == 0:
+            return _TABLE.add(bucket, digest, data, start, length)
+        if content >> 31 == digest and _TABLE.holds(content & 0x7FFFFFFF, data, start, length):
+            return content & 0x7FFFFFFF
+        bucket = bucket + 1 & mask
+
+
+def intern(raw: bytes) -> Symbol:
+    return intern_at(raw, 0, len(raw))
+
+
+def symbol_of(text: str) -> Symbol:
+    return intern(utf8.encode(text))
+
+
+def length_of(symbol: Symbol) -> i64:
+    return _TABLE.records[symbol + _LENGTH_AND_CHECKS] & _LENGTH_MASK
+
+
+def first_byte(symbol: Symbol) -> i64:
+    """0 for the empty text."""
+    return _TABLE.records[symbol + _TEXT] & 0xFF
+
+
+def bytes_of(symbol: Symbol) -> bytes:
+    raw, length = BytesWriter(), length_of(symbol)
+    for done in range(0, length, 8):
+        write_i64_le(raw, _TABLE.records[symbol + _TEXT + (done >> 3)])
+    raw.truncate(length)
+    return raw.getvalue()
+
+
+def text_of(symbol: Symbol) -> str:
+    return utf8.decode(bytes_of(symbol))
+
+
+def checks_passed(symbol: Symbol) -> i64:
+    """The notes that `names` keeps on a text."""
+    return _TABLE.records[symbol + _LENGTH_AND_CHECKS] >> _CHECKS_SHIFT
+
+
+def note_checks(symbol: Symbol, checks: i64) -> None:
+    _TABLE.records[symbol + _LENGTH_AND_CHECKS] |= checks << _CHECKS_SHIFT
+
+
+def meaning_of(symbol: Symbol) -> i64:
+    """The note that the type system keeps on a descriptor; 0 at first."""
+    return _TABLE.records[symbol + _MEANING]
+
+
+def note_meaning(symbol: Symbol, meaning: i64) -> None:
+    _TABLE.records[symbol + _MEANING] = meaning
+
+
+def pair(name: Symbol, descriptor: Symbol) -> i64:
+    """One number for a field's or method's identity within its class."""
+    return name << 32 | descriptor
+
+
+def name_in(key: i64) -> Symbol:
+    return key >> 32
+
+
+def descriptor_in(key: i64) -> Symbol:
+    return key & 0xFFFFFFFF
+
+
+OBJECT: Final = intern(b"java/lang/Object")
+INIT: Final = intern(b"<init>")
+CLINIT: Final = intern(b"<clinit>")

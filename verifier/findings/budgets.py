@@ -1,0 +1,24 @@
+"""The stated limits. Each lies far above any real input; past one, a class is `unresolved`."""
+
+from typing import Final
+
+from verifier.findings.fault import Fault
+
+MAX_CLASS_BYTES: Final = 64 << 20
+MAX_NESTED_ARCHIVE_BYTES: Final = 512 << 20
+MAX_ARCHIVE_NESTING: Final = 4
+MAX_HIERARCHY_DEPTH: Final = 10_000
+
+# Work on one method. A step is one slot compared or one byte kept, so this bounds time and memory.
+MAX_METHOD_STEPS: Final = 250_000_000
+STEPS_PER_KEPT_SLOT: Final = 8
+STEPS_PER_INSTRUCTION: Final = 8
+STEPS_PER_EDGE: Final = 1_000
+
+
+def limit_exceeded(what: str) -> Fault:
+    return Fault("limit-exceeded", f"{what}, which is past what verify will check")
+
+
+def too_much_work() -> Fault:
+    return limit_exceeded(f"the method takes more than {MAX_METHOD_STEPS:,} steps to analyse")

@@ -1,0 +1,81 @@
+"""The results of a run, as plain data that the report formats only print."""
+
+from typing import Final, NamedTuple, final
+
+from mypy_extensions import mypyc_attr
+
+OK: Final = "ok"
+REJECTED: Final = "rejected"
+UNRESOLVED: Final = "unresolved"
+
+ERROR: Final = "error"
+WARNING: Final = "warning"
+
+# Errors that leave the verdict open: the JVM might well accept the class.
+OPEN_RULES: Final = frozenset({"missing-class", "limit-exceeded"})
+
+
+class Finding(NamedTuple):
+    """One broken rule. `method` is the name and descriptor; `missing` is the class that was not found."""
+
+    rule: str
+    severity: str
+    message: str
+    method: str | None = None
+    offset: int | None = None
+    line: int | None = None
+    expected: str | None = None
+    found: str | None = None
+    missing: str | None = None
+
+
+class Limit(NamedTuple):
+    """`max_stack` or `max_locals`. `computed` is None where no value would make the method valid."""
+
+    declared: int
+    computed: int | None
+    reason: str = ""
+    offset: int | None = None
+
+
+class MethodResult(NamedTuple):
+    name: str
+    descriptor: str
+    verdict: str
+    argument_slots: int
+    max_stack: Limit
+    max_locals: Limit
+
+
+@final
+@mypyc_attr(acyclic=True)
+class ClassResult:
+    """The verdict on one class. `methods` lists those with code, where they were asked for."""
+
+    def __init__(
+        self,
+        source: str,
+        name: str | None,
+        findings: tuple[Finding, ...] = (),
+        methods: tuple[MethodResult, ...] = (),
+        source_file: str | None = None,
+    ) -> None:
+        self.source = source
+        self.name = name
+        self.verdict = verdict_of(findings)
+        self.findings = findings
+        self.methods = methods
+        self.source_file = source_file
+
+    def __repr__(self) -> str:
+        return f"<ClassResult {self.source}: {self.verdict}, {len(self.findings)} findings>"
+
+
+def verdict_of(findings: tuple[Finding, ...]) -> str:
+    verdict = OK
+    for finding in findings:
+        if finding.severity == ERROR:
+            if finding.rule not in OPEN_RULES:
+                return REJECTED
+            verdict = UNRESOLVED
+    return verdict

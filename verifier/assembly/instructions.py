@@ -1,0 +1,115 @@
+# uncompiled
+"""Encodes instructions, as the opcode table describes them."""
+
+from verifier.assembly.constants import Constants
+from verifier.assembly.labels import Labels
+from verifier.assembly.tokens import Statement
+from verifier.classfile import names, optable, versions
+from verifier.classfile import pool as tags
+from verifier.classfile.listing import PRIMITIVE_NAMES
+from verifier.classfile.stackmap import u2_bytes
+from verifier.classfile.symbols import symbol_of
+from verifier.findings.fault import Fault
+
+JUMPING = (optable.OFFSET, optable.WIDE_OFFSET, optable.TABLE, optable.LOOKUP)
+_ARRAY_TYPES = {PRIMITIVE_NAMES[descriptor]: code for code, descriptor in optable.ARRAY_TYPES.items()}
+
+
+def read_opcode(words: Statement) -> int:
+    mnemonic = words.word("an instruction")
+    if mnemonic not in optable.BY_MNEMONIC:
+        raise words.error(f"{mnemonic} is neither an instruction nor a directive")
+    return optable.BY_MNEMONIC[mnemonic]
+
+
+def operands(words: Statement, opcode: int, constants: Constants, width: int = 1) -> bytes:
+    """Of an instruction that does not jump. `width` is 2 after `wide`."""
+    match optable.OPS[opcode].encoding:
+        case optable.NONE:
+            return b""
+        case optable.BYTE:
+            return words.pack(words.integer("a value"), 1, signed=True)
+        case optable.SHORT:
+            return words.pack(words.integer("a value"), 2, signed=True)
+        case optable.SLOT:
+            return words.pack(words.integer("a slot"), width)
+        case optable.SLOT_AND_STEP:
+            slot = words.pack(words.integer("a slot"), width)
+            return slot + words.pack(words.integer("a step"), width, signed=True)
+        case optable.ARRAY_TYPE:
+            return words.pack(words.choice(_ARRAY_TYPES, "a primitive type"), 1)
+        case optable.WIDENED:
+            modified = read_opcode(words)
+            return bytes([modified]) + operands(words, modified, constants, 2)
+        case encoding if encoding in JUMPING:
+            raise words.error("wide cannot modify a jump")
+    return _pool_operands(words, optable.OPS[opcode], constants)
+
+
+def _pool_operands(words: Statement, op: optable.Op, constants: Constants) -> bytes:
+    if op.family == optable.CONSTANT:
+        return words.pack(constants.constant(words), 1 if op.encoding == optable.POOL_BYTE else 2)
+    if op.encoding == optable.POOL_AND_ZEROS:
+        return u2_bytes(constants.dynamic(words)) + bytes(2)
+    if op.encoding == optable.POOL_AND_COUNT:
+        index, descriptor = constants.member(words, tags.INTERFACE_METHODREF)
+        count = words.integer("a count") if words.has_more() else _interface_count(words, descriptor)
+        return u2_bytes(index) + words.pack(count, 1) + bytes(1)
+    if op.family in (optable.FIELD, optable.INVOKE):
+        return u2_bytes(constants.member(words)[0])
+    index = constants.class_name(words)
+    has_dimensions = op.encoding == optable.POOL_AND_DIMENSIONS
+    return u2_bytes(index) + (words.pack(words.integer("the dimensions"), 1) if has_dimensions else b"")
+
+
+def _interface_count(words: Statement, descriptor: str) -> int:
+    symbol = symbol_of(descriptor)
+    try:
+        names.check(symbol, names.METHOD_DESCRIPTOR, versions.NEWEST)
+    except Fault:
+        raise words.error("invokeinterface needs a count, as it has no legal method descriptor") from None
+    return names.argument_slots(symbol) + 1
+
+
+def jump_size(words: Statement, opcode: int, offset: int) -> int:
+    """The bytes that `jump_operands` will give, which do not depend on the labels."""
+    encoding = optable.OPS[opcode].encoding
+    if encoding in (optable.OFFSET, optable.WIDE_OFFSET):
+        return optable.fixed_length(opcode) - 1
+    cases = sum(word.endswith(":") and word != "default:" for word in words.rest())
+    return _padding(offset) + (12 + 4 * cases if encoding == optable.TABLE else 8 + 8 * cases)
+
+
+def jump_operands(words: Statement, opcode: int, offset: int, labels: Labels) -> bytes:
+    def target(size: int = 4) -> bytes:
+        return words.pack(labels.read(words) - offset, size, signed=True)
+
+    def s4(value: int) -> bytes:
+        return words.pack(value, 4, signed=True)
+
+    encoding = optable.OPS[opcode].encoding
+    if encoding in (optable.OFFSET, optable.WIDE_OFFSET):
+        return target(optable.fixed_length(opcode) - 1)
+    keys, targets = [], []
+    while not words.accept("default:"):
+        keys.append(_key(words))
+        targets.append(target())
+    default = target()
+    filler = words.pack(words.integer("a byte") if words.accept("padding") else 0, 1)
+    head = filler * _padding(offset) + default
+    if encoding == optable.LOOKUP:
+        return head + s4(len(keys)) + b"".join(s4(key) + to for key, to in zip(keys, targets, strict=True))
+    if not keys or keys != list(range(keys[0], keys[0] + len(keys))):
+        raise words.error("tableswitch needs one or more consecutive keys")
+    return head + s4(keys[0]) + s4(keys[-1]) + b"".join(targets)
+
+
+def _key(words: Statement) -> int:
+    key = words.peek()
+    if not key.endswith(":") or not key[:-1].removeprefix("-").isdecimal():
+        raise words.unexpected("a key such as 1:, or default:")
+    return int(words.word("a key")[:-1])
+
+
+def _padding(offset: int) -> int:
+    return 3 - offset % 4

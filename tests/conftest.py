@@ -1,0 +1,37 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+from support.hotspot import HotSpot, find_jdk
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+# For each marker: how to find its tool, and what to say without it.
+TOOLS = {
+    "hotspot": (find_jdk, "needs a JDK 25: name its home in VERIFY_JDK"),
+    "browser": (lambda: shutil.which("chromium"), "needs chromium on PATH"),
+}
+
+
+def pytest_runtest_setup(item):
+    for marker, (find, need) in TOOLS.items():
+        if item.get_closest_marker(marker) and find() is None:
+            if os.environ.get("VERIFY_REQUIRE_TOOLS"):
+                pytest.fail(need, pytrace=False)
+            pytest.skip(need)
+
+
+@pytest.fixture(scope="session")
+def jdk():
+    """The home of a JDK 25, for tests marked `hotspot`."""
+    return find_jdk()
+
+
+@pytest.fixture(scope="session")
+def hotspot(jdk):
+    with HotSpot(jdk) as jvm:
+        yield jvm

@@ -1,0 +1,66 @@
+"""Asks a live HotSpot 25 whether classes load and link. Tests get one from the `hotspot` fixture."""
+
+import os
+import subprocess
+from pathlib import Path
+from typing import NamedTuple
+
+from verifier.classfile import utf8
+
+JUDGE = Path(__file__).with_name("Judge.java")
+QUICK_START = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xmx512m"]
+
+
+class Verdict(NamedTuple):
+    """`verdict` is ok, rejected or unresolved; `error` is the simple name of what the JVM threw."""
+
+    verdict: str
+    error: str
+    message: str
+
+
+def find_jdk():
+    """The home of a JDK 25, or None."""
+    named = [Path(home) for name in ("VERIFY_JDK", "JAVA_HOME") if (home := os.environ.get(name))]
+    return next(filter(_is_jdk_25, [*named, *sorted(Path("/usr/lib/jvm").glob("*"))]), None)
+
+
+def _is_jdk_25(home):
+    release = home / "release"
+    return release.is_file() and 'JAVA_VERSION="25' in release.read_text() and (home / "bin/javac").exists()
+
+
+class HotSpot:
+    """One JVM for any number of questions. Use it in a `with` statement.
+
+    A group maps internal names to class files. Its first class is judged; the others can be loaded.
+    """
+
+    def __init__(self, jdk):
+        command = [jdk / "bin/java", *QUICK_START, JUDGE]
+        self._jvm = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self._jvm.communicate()
+
+    def verdict(self, group):
+        request = [bytes([len(group)])]
+        for name, data in group.items():
+            raw = utf8.encode(name)
+            request += [len(raw).to_bytes(2), raw, len(data).to_bytes(4), data]
+        self._jvm.stdin.write(b"".join(request))
+        self._jvm.stdin.flush()
+        answer = self._jvm.stdout.readline().decode().removesuffix("\n")
+        assert answer.count("\t") == 2, f"the JVM stopped at {next(iter(group))}: {answer}"
+        return Verdict(*answer.split("\t"))
+
+    def verdicts(self, groups):
+        return [self.verdict(group) for group in groups]
+
+
+def group_of(classes):
+    """The group for what `assemble` returns."""
+    return {cls.name: cls.data for cls in classes}

@@ -1,0 +1,105 @@
+# uncompiled
+"""Objects that stand for a function, and the methods of the platform's interfaces that combine them."""
+
+from collections.abc import Callable
+from typing import Any
+
+from verifier.interpreter.budget import Holder
+from verifier.interpreter.code import Native
+from verifier.interpreter.machine import Machine
+from verifier.interpreter.model.binding import OBJ, Member, Members, bind, send, state_of
+from verifier.interpreter.model.maths import sign
+from verifier.interpreter.references import checked_cast
+from verifier.interpreter.types import OBJECT, Lineage, Type
+from verifier.interpreter.values import Instance, Value
+
+COMPARATOR = "java/util/Comparator"
+_FUNCTION = "java/util/function/Function"
+_BI_FUNCTION = "java/util/function/BiFunction"
+_PREDICATE = "java/util/function/Predicate"
+_CONSUMER = "java/util/function/Consumer"
+_UNARY = "java/util/function/UnaryOperator"
+_TO_INT = "java/util/function/ToIntFunction"
+_ABSTRACT_METHODS = {
+    COMPARATOR: ("compare", f"({OBJ}{OBJ})I"),
+    _FUNCTION: ("apply", f"({OBJ}){OBJ}"),
+    _UNARY: ("apply", f"({OBJ}){OBJ}"),
+    _BI_FUNCTION: ("apply", f"({OBJ}{OBJ}){OBJ}"),
+    _PREDICATE: ("test", f"({OBJ})Z"),
+    _CONSUMER: ("accept", f"({OBJ})V"),
+    _TO_INT: ("applyAsInt", f"({OBJ})I"),
+}
+
+
+def function_class(machine: Machine, name: str, interfaces: list[str], methods: dict[str, Native]) -> Type:
+    """The state of each instance holds the values that it captured."""
+    type = machine.types.declare(name, Lineage(OBJECT, interfaces, False))
+    if type not in machine.linker.classes:
+        machine.linker.define(type, None).define_natives(methods)
+    return type
+
+
+def natural_order(machine: Machine, left: Value, right: Value) -> int:
+    comparable = checked_cast(machine, left, machine.types.named("java/lang/Comparable"))
+    return int(send(machine, "java/lang/Comparable", "compareTo", f"({OBJ})I", comparable, right))
+
+
+def _combinator(
+    number: int, owner: str, name: str, parameters: list[str], behaviour: Callable[..., Any]
+) -> Members:
+    """A method that returns another `owner`. `behaviour` is given its operands, as Python functions."""
+    operands = parameters if name.startswith("static ") else [owner, *parameters]
+    key = "".join(_ABSTRACT_METHODS[owner])
+    nullable_key = key.replace(")", "?)").replace(OBJ + OBJ, f"{OBJ}?{OBJ}")
+
+    def perform(machine: Machine, this: Instance, *arguments: Value) -> Any:
+        captured = zip(operands, state_of(this).values, strict=True)
+        return behaviour(machine, *[_callable(machine, *operand) for operand in captured], *arguments)
+
+    def combine(machine: Machine, *captured: Value) -> Instance:
+        method = bind(machine, machine.types.named(owner), nullable_key, Member(perform, True))
+        type = function_class(machine, f"{owner}$$Lambda.{number}", [owner], {key: method})
+        return machine.make(type, [], Holder(list(captured)))
+
+    return {f"{name}({''.join(f'L{type};' for type in parameters)})L{owner};": Member(combine, True)}
+
+
+def _callable(machine: Machine, interface: str, function: Value) -> Callable[..., Any]:
+    return lambda *arguments: send(machine, interface, *_ABSTRACT_METHODS[interface], function, *arguments)
+
+
+def _by_key(machine: Machine, key: Callable[[Value], Value], left: Value, right: Value) -> int:
+    return natural_order(machine, key(left), key(right))
+
+
+def _by_int(machine: Machine, key: Callable[[Value], int], left: Value, right: Value) -> int:
+    return sign(key(left) - key(right))
+
+
+_COMBINATORS: list[tuple[str, str, list[str], Callable[..., Any]]] = [
+    (_FUNCTION, "andThen", [_FUNCTION], lambda _, first, second, it: second(first(it))),
+    (_FUNCTION, "compose", [_FUNCTION], lambda _, second, first, it: second(first(it))),
+    (_FUNCTION, "static identity", [], lambda _, it: it),
+    (_UNARY, "static identity", [], lambda _, it: it),
+    (_BI_FUNCTION, "andThen", [_FUNCTION], lambda _, first, second, a, b: second(first(a, b))),
+    (_PREDICATE, "and", [_PREDICATE], lambda _, first, second, it: first(it) and second(it)),
+    (_PREDICATE, "or", [_PREDICATE], lambda _, first, second, it: first(it) or second(it)),
+    (_PREDICATE, "negate", [], lambda _, test, it: not test(it)),
+    (_CONSUMER, "andThen", [_CONSUMER], lambda _, first, second, it: (first(it), second(it))),
+    (COMPARATOR, "reversed", [], lambda _, compare, a, b: compare(b, a)),
+    (COMPARATOR, "thenComparing", [COMPARATOR], lambda _, first, second, a, b: first(a, b) or second(a, b)),
+    (
+        COMPARATOR,
+        "thenComparing",
+        [_FUNCTION],
+        lambda m, first, key, a, b: first(a, b) or _by_key(m, key, a, b),
+    ),
+    (COMPARATOR, "static comparing", [_FUNCTION], _by_key),
+    (COMPARATOR, "static comparingInt", [_TO_INT], _by_int),
+    (COMPARATOR, "static naturalOrder", [], natural_order),
+    (COMPARATOR, "static reverseOrder", [], lambda machine, a, b: natural_order(machine, b, a)),
+]
+
+CLASSES: dict[str, Members] = {}
+for _number, _row in enumerate(_COMBINATORS):
+    CLASSES.setdefault(_row[0], {}).update(_combinator(_number, *_row))

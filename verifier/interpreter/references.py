@@ -1,0 +1,164 @@
+"""The instructions on objects and arrays: each takes and checks its operands, then asks the world."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from verifier.classfile import opcodes as op
+from verifier.classfile.decoder import Instruction
+from verifier.classfile.optable import ARRAY_TYPES
+from verifier.interpreter.arithmetic import narrowed
+from verifier.interpreter.code import CALL_SITES, FIELDS, METHODS, Site
+from verifier.interpreter.frame import Frame, expect, wrong_operand
+from verifier.interpreter.signals import Thrown, Violation
+from verifier.interpreter.types import INT, REFERENCE, THROWABLE, Type
+from verifier.interpreter.values import NULL, THIS, VOID, Instance, Uninitialized, Value, Whole
+from verifier.interpreter.world import World
+
+MAX_DIMENSIONS: Final = 255
+
+# From iaload to saload, and from iastore to sastore: the first letters of the elements' descriptors.
+_ELEMENTS: Final = ("I", "J", "F", "D", "L[", "BZ", "C", "S")
+_ELEMENT_NAMES: Final = ("int", "long", "float", "double", "references", "byte or boolean", "char", "short")
+
+
+def load_element(frame: Frame, world: World, kind: i64) -> None:
+    index = frame.pop_whole()
+    array = frame.pop_any()
+    _component(array, kind)
+    frame.push(world.get_element(array, index, _element_tag(kind)))
+
+
+def store_element(frame: Frame, world: World, kind: i64) -> None:
+    value = frame.pop(_element_tag(kind))
+    index = frame.pop_whole()
+    array = frame.pop_any()
+    component = _component(array, kind)
+    world.put_element(array, index, value if component is None else narrowed(value, component))
+
+
+def _element_tag(kind: i64) -> i64:
+    return kind if kind <= REFERENCE else INT
+
+
+def _component(array: Value, kind: i64) -> Type | None:
+    if array is NULL:
+        return None
+    component = array.type.component if isinstance(array, Instance) else None
+    if component is None or component.descriptor[0] not in _ELEMENTS[kind]:
+        raise wrong_operand(f"an array of {_ELEMENT_NAMES[kind]}", array)
+    return component
+
+
+def execute(frame: Frame, world: World, instruction: Instruction) -> None:
+    """Any instruction from getstatic to multianewarray."""
+    operation, operand, constants = instruction.operation, instruction.operand, frame.body.constants
+    if operation <= op.PUTFIELD:
+        _access_field(frame, world, operation, constants.site(operand, FIELDS))
+    elif operation <= op.INVOKEINTERFACE:
+        _invoke(frame, world, operation, constants.site(operand, METHODS))
+    elif operation == op.INVOKEDYNAMIC:
+        arguments = _pop_arguments(frame, constants.site(operand, CALL_SITES))
+        _push_result(frame, world.invoke_dynamic(constants, operand, arguments))
+    elif operation == op.NEW:
+        if constants.type(operand).component is not None:
+            raise Violation("new cannot make an array")
+        frame.push(Uninitialized(world.allocate(constants.type(operand)), instruction.offset))
+    elif operation <= op.ANEWARRAY or operation == op.MULTIANEWARRAY:
+        _new_array(frame, world, instruction)
+    elif operation == op.ARRAYLENGTH:
+        array = frame.pop_any()
+        if array is not NULL and not (isinstance(array, Instance) and array.type.component is not None):
+            raise wrong_operand("an array", array)
+        frame.push(Whole(INT, world.array_length(array)))
+    elif operation == op.ATHROW:
+        thrown = frame.pop_as(constants.types.named(THROWABLE))
+        raise Thrown(thrown) if isinstance(thrown, Instance) else world.error("NullPointerException")
+    elif operation == op.CHECKCAST:
+        frame.push(checked_cast(world, frame.pop(REFERENCE), constants.type(operand)))
+    elif operation == op.INSTANCEOF:
+        frame.push(Whole(INT, int(is_instance(frame.pop(REFERENCE), constants.type(operand)))))
+    else:
+        world.lock(frame.pop_identity(), 1 if operation == op.MONITORENTER else -1)
+
+
+def is_instance(value: Value, type: Type) -> bool:
+    return isinstance(value, Instance) and value.type.is_subtype_of(type)
+
+
+def checked_cast(world: World, value: Value, type: Type) -> Value:
+    if isinstance(value, Instance) and not value.type.is_subtype_of(type):
+        return world.cast(value, type)
+    return value
+
+
+def _access_field(frame: Frame, world: World, operation: i64, site: Site) -> None:
+    if operation == op.GETSTATIC or operation == op.GETFIELD:
+        frame.push(world.get_field(site, frame.pop_as(site.owner) if operation == op.GETFIELD else None))
+        return
+    value = narrowed(frame.pop_as(site.result), site.result)
+    if operation == op.PUTSTATIC:
+        world.put_field(site, None, value)
+        return
+    holder = frame.pop_any()
+    # A constructor may set its own class's fields before it calls super().
+    if isinstance(holder, Uninitialized) and holder.offset == THIS and site.owner is frame.body.site.owner:
+        holder = holder.instance
+    world.put_field(site, expect(holder, site.owner), value)
+
+
+def _pop_arguments(frame: Frame, site: Site) -> list[Value]:
+    arguments = [frame.pop_as(parameter) for parameter in reversed(site.parameters)]
+    arguments.reverse()
+    return arguments
+
+
+def _push_result(frame: Frame, result: Value) -> None:
+    if result is not VOID:
+        frame.push(result)
+
+
+def _invoke(frame: Frame, world: World, operation: i64, site: Site) -> None:
+    arguments = _pop_arguments(frame, site)
+    if site.is_constructor:
+        if operation != op.INVOKESPECIAL:
+            raise Violation("only invokespecial can call a constructor")
+        _construct(frame, world, site, arguments)
+        return
+    if operation != op.INVOKESTATIC:
+        arguments.insert(
+            0, frame.pop_as(frame.body.site.owner if operation == op.INVOKESPECIAL else site.owner)
+        )
+    _push_result(frame, world.invoke(operation, site, arguments))
+
+
+def _construct(frame: Frame, world: World, site: Site, arguments: list[Value]) -> None:
+    receiver = frame.pop_any()
+    if not isinstance(receiver, Uninitialized):
+        raise wrong_operand("an uninitialized object", receiver)
+    own = frame.body.site.owner if receiver.offset == THIS else receiver.instance.type
+    lineage = own.lineage() if receiver.offset == THIS else None
+    if site.owner is not own and (lineage is None or site.owner.name != lineage.superclass):
+        raise Violation(f"a constructor of {site.owner} cannot initialize {receiver.describe()}")
+    arguments.insert(0, receiver.instance)
+    world.invoke(op.INVOKESPECIAL, site, arguments)
+    frame.mark_initialized(receiver)
+
+
+def _new_array(frame: Frame, world: World, instruction: Instruction) -> None:
+    constants, operand = frame.body.constants, int(instruction.operand)
+    dimensions = 1
+    if instruction.operation == op.NEWARRAY:
+        if operand not in ARRAY_TYPES:
+            raise Violation(f"{operand} is not an array type")
+        type = constants.types.of(ARRAY_TYPES[operand]).array()
+    elif instruction.operation == op.ANEWARRAY:
+        type = constants.type(operand).array()
+    else:
+        type = constants.type(operand)
+        dimensions = instruction.extra
+    if not 0 < dimensions <= len(type.descriptor) - len(type.descriptor.lstrip("[")) <= MAX_DIMENSIONS:
+        raise Violation(f"cannot make {dimensions} dimensions of {type}")
+    lengths = [frame.pop_whole() for _ in range(dimensions)]
+    lengths.reverse()
+    frame.push(world.new_array(type, lengths))

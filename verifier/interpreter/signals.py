@@ -1,0 +1,31 @@
+"""The ways in which execution leaves its straight path."""
+
+from verifier.interpreter.values import Instance
+
+
+class Thrown(Exception):
+    """A Java exception on its way to a handler."""
+
+    def __init__(self, throwable: Instance) -> None:
+        super().__init__()
+        self.throwable = throwable
+
+
+class Violation(Exception):
+    """Code did what no verified code can: it misused a value, or left its frame or its method."""
+
+
+class Stop(Exception):
+    """The run cannot go on: a class is missing, a budget is spent, or the model lacks a member."""
+
+
+class Exit(Exception):
+    """The program called System.exit."""
+
+    def __init__(self, status: int) -> None:
+        super().__init__()
+        self.status = status
+
+
+def not_modelled(what: str) -> Stop:
+    return Stop(f"{what} is not in the interpreter's model of the platform")

@@ -1,0 +1,36 @@
+"""What a throwable holds."""
+
+from typing import Final, NamedTuple, final
+
+from verifier.classfile import tables
+from verifier.interpreter.budget import OBJECT_BYTES, Holder
+from verifier.interpreter.code import Body
+from verifier.interpreter.values import NULL, VOID, Instance, Value
+
+MAX_TRACE_LENGTH: Final = 1024
+
+# Places in `Details.values`. The cause is VOID until it is set; the suppressed throwables follow it.
+MESSAGE: Final = 0
+CAUSE: Final = 1
+SUPPRESSED: Final = 2
+
+
+class Place(NamedTuple):
+    body: Body
+    offset: int
+
+
+def line_of(place: Place) -> int | None:
+    return tables.line_at(place.body.constants.cls, place.body.code, place.offset)
+
+
+@final
+class Details(Holder):
+    def __init__(self, trace: list[Place], message: Value = NULL, cause: Value = VOID) -> None:
+        super().__init__([message, cause], OBJECT_BYTES * len(trace))
+        self.trace: Final = trace
+
+
+def details_of(throwable: Instance) -> Details:
+    assert isinstance(throwable.state, Details)
+    return throwable.state

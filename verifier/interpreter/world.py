@@ -1,0 +1,64 @@
+"""All that lies outside a frame. The instructions have checked each operand's type before they ask."""
+
+from abc import ABC, abstractmethod
+
+from mypy_extensions import i64
+
+from verifier.interpreter.code import Constants, Site
+from verifier.interpreter.frame import Frame
+from verifier.interpreter.signals import Thrown
+from verifier.interpreter.types import Type
+from verifier.interpreter.values import Instance, Value
+
+
+class World(ABC):
+    """A reference passed in may be null. Any method may raise Thrown."""
+
+    def branch(self, frame: Frame, offset: i64) -> i64:
+        """Where a branch or switch goes, given where its operands send it."""
+        return offset
+
+    @abstractmethod
+    def error(self, name: str, message: str | None = None) -> Thrown:
+        """One of the JVM's own exceptions, by its name within java.lang."""
+
+    @abstractmethod
+    def constant(self, constants: Constants, index: int) -> Value:
+        """A loadable constant."""
+
+    @abstractmethod
+    def allocate(self, type: Type) -> Instance: ...
+
+    @abstractmethod
+    def get_field(self, site: Site, holder: Value | None) -> Value:
+        """A static field has no holder."""
+
+    @abstractmethod
+    def put_field(self, site: Site, holder: Value | None, value: Value) -> None: ...
+
+    @abstractmethod
+    def invoke(self, operation: i64, site: Site, arguments: list[Value]) -> Value:
+        """The receiver comes first. A void method gives VOID."""
+
+    @abstractmethod
+    def invoke_dynamic(self, constants: Constants, index: int, arguments: list[Value]) -> Value: ...
+
+    @abstractmethod
+    def new_array(self, type: Type, lengths: list[int]) -> Instance: ...
+
+    @abstractmethod
+    def array_length(self, array: Value) -> int: ...
+
+    @abstractmethod
+    def get_element(self, array: Value, index: int, tag: i64) -> Value: ...
+
+    @abstractmethod
+    def put_element(self, array: Value, index: int, value: Value) -> None: ...
+
+    @abstractmethod
+    def cast(self, instance: Instance, type: Type) -> Value:
+        """The outcome of a checkcast to a type that the instance does not have."""
+
+    @abstractmethod
+    def lock(self, reference: Value, change: i64) -> None:
+        """Enter (1) or leave (-1) a monitor."""

@@ -82,9 +82,7 @@ class Attributes:
         self.start = self.end + 6
         self.end = self.start + u4(self.pool.data, self.start - 4)
         if self.end > len(self.pool.data):
-            raise Fault(
-                "truncated-class", f"the {text_of(self.name)} attribute runs past the end of the file"
-            )
+            raise Fault("truncated-class", f"the {text_of(self.name)} attribute runs past the end of the file")
         return True
 
     def advance_to(self, name: Symbol) -> bool:

@@ -58,9 +58,7 @@ def _check_handler(pool: Pool, code: Code, row: i64) -> None:
     if start >= end:
         why = f"covers nothing: its range runs from {start} to {end}"
     elif end > code.length or target >= code.length:
-        why = (
-            f"reaches past the {code.length} bytes of code: it covers {start} to {end}, and goes to {target}"
-        )
+        why = f"reaches past the {code.length} bytes of code: it covers {start} to {end}, and goes to {target}"
     else:
         if code.catch_type(row) != 0:
             pool.expect(code.catch_type(row), 1 << CLASS, "a catch type")
@@ -107,9 +105,7 @@ def _check_variables_agree(pool: Pool, variables: vec[i64], typed_variables: vec
         uses.put(key, 1)
     for key in typed_variables:
         if uses.put(key, 2) != 1:
-            raise _bad_variable(
-                pool, key, "in the LocalVariableTypeTable has no LocalVariableTable row of its own"
-            )
+            raise _bad_variable(pool, key, "in the LocalVariableTypeTable has no LocalVariableTable row of its own")
 
 
 def _bad_variable(pool: Pool, key: i64, why: str) -> Fault:

@@ -285,9 +285,7 @@ _FLOWS: Final = bytes([op.flow for op in OPS])
 # iload_2 is iload with slot 2.
 _SHORT_FORMS: Final = [op.family in (LOAD, STORE) and op.encoding == NONE for op in OPS]
 _IMPLIED_SLOTS: Final = bytes([int(op.mnemonic[-1]) if _SHORT_FORMS[n] else 0 for n, op in enumerate(OPS)])
-_GENERAL_FORMS: Final = bytes(
-    [BY_MNEMONIC[op.mnemonic[:-2]] if _SHORT_FORMS[n] else n for n, op in enumerate(OPS)]
-)
+_GENERAL_FORMS: Final = bytes([BY_MNEMONIC[op.mnemonic[:-2]] if _SHORT_FORMS[n] else n for n, op in enumerate(OPS)])
 
 
 def fixed_length(opcode: i64) -> i64:

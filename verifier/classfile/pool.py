@@ -203,9 +203,7 @@ class Pool:
                 self.bootstrap_methods_needed = max(self.bootstrap_methods_needed, self.first(index) + 1)
                 self._check_member(index, tag)
             elif tag == MODULE or tag == PACKAGE:
-                raise Fault(
-                    "bad-constant", f"constant #{index}: only a module has {TAG_NAMES[tag]} constants"
-                )
+                raise Fault("bad-constant", f"constant #{index}: only a module has {TAG_NAMES[tag]} constants")
 
     def _check_name_and_type(self, index: i64) -> None:
         name = self.utf8(self.first(index), "the name of a NameAndType")

@@ -93,9 +93,7 @@ def _read_body(cls: ClassFile, with_code: bool) -> None:
         cls.attributes_at = at
         extra = len(data) - read_class_attributes(cls)
         if extra > 0:
-            raise Fault(
-                "trailing-bytes", f"{extra:,} extra byte{'s' * (extra > 1)} after the end of the class"
-            )
+            raise Fault("trailing-bytes", f"{extra:,} extra byte{'s' * (extra > 1)} after the end of the class")
     except (Fault, IndexError):
         # An earlier fault has probably thrown the rest out of step, and says more.
         for method in cls.methods:
@@ -149,9 +147,7 @@ def _read_field(cls: ClassFile, at: i64) -> i64:
     try:
         names.check(field.descriptor, names.FIELD_DESCRIPTOR, cls.major)
         access.check_field(field.flags, cls.is_interface(), cls.major)
-        while table.advance_to_known(
-            attributes.IN_STATIC_FIELD if field.is_static() else attributes.IN_FIELD
-        ):
+        while table.advance_to_known(attributes.IN_STATIC_FIELD if field.is_static() else attributes.IN_FIELD):
             if table.name == attributes.CONSTANT_VALUE:
                 if field.descriptor not in _CONSTANT_VALUE_TAGS:
                     raise table.malformed("needs a field of a primitive type or String")

@@ -1,4 +1,4 @@
-"""The encoding of a StackMapTable (JVMS 4.7.4). `frames.declared` reads one into types."""
+"""The encoding of a StackMapTable (JVMS 4.7.4). `drivers.declared_frames` reads one into types."""
 
 from typing import Final, NamedTuple
 

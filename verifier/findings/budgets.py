@@ -5,7 +5,7 @@ from typing import Final
 from verifier.findings.fault import Fault
 
 MAX_CLASS_BYTES: Final = 64 << 20
-MAX_NESTED_ARCHIVE_BYTES: Final = 512 << 20
+MAX_NESTED_ARCHIVE_BYTES: Final = 768 << 20  # All the compressed nested archives of a run, inflated.
 MAX_ARCHIVE_NESTING: Final = 4
 MAX_HIERARCHY_DEPTH: Final = 10_000
 

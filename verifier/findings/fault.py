@@ -1,5 +1,7 @@
 """The exception that ends the check of a class or method at its first broken rule."""
 
+from collections.abc import Iterable
+
 
 class Fault(Exception):
     """A broken rule, named as in the catalogue.
@@ -30,6 +32,18 @@ class Fault(Exception):
         self.stack_slot = stack_slot
         self.target = target
 
+    def detached(self) -> "Fault":
+        """A copy to keep for long: it holds no traceback, and so no class file."""
+        return Fault(self.rule, self.message)
+
 
 class InputError(Exception):
     """A path, archive or option that cannot be used. The message names it and the cause."""
+
+
+def unknown_name(kind: str, name: str, known: Iterable[str], where: str = "") -> InputError:
+    from difflib import get_close_matches
+
+    nearest = get_close_matches(name, list(known), n=1, cutoff=0.5)
+    advice = f'; did you mean "{nearest[0]}"?' if nearest else ""
+    return InputError(f'{where}{": " if where else ""}there is no {kind} "{name}"{advice}')

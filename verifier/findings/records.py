@@ -11,8 +11,15 @@ UNRESOLVED: Final = "unresolved"
 ERROR: Final = "error"
 WARNING: Final = "warning"
 
+# Why a finding does not fail the run.
+IGNORED: Final = "ignored"
+BASELINE: Final = "baseline"
+
+# Of the JSON report, which users keep as a baseline.
+FORMAT_VERSION: Final = 1
+
 # Errors that leave the verdict open: the JVM might well accept the class.
-OPEN_RULES: Final = frozenset({"missing-class", "limit-exceeded"})
+OPEN_RULES: Final = frozenset({"missing-class", "unreadable-class", "limit-exceeded"})
 
 
 class Finding(NamedTuple):
@@ -39,6 +46,8 @@ class Limit(NamedTuple):
 
 
 class MethodResult(NamedTuple):
+    """A method that has code."""
+
     name: str
     descriptor: str
     verdict: str
@@ -47,10 +56,20 @@ class MethodResult(NamedTuple):
     max_locals: Limit
 
 
+class Exemption(NamedTuple):
+    """A finding that does not fail the run."""
+
+    finding: Finding
+    reason: str
+
+
 @final
 @mypyc_attr(acyclic=True)
 class ClassResult:
-    """The verdict on one class. `methods` lists those with code, where they were asked for."""
+    """The verdict on one class. Exempting a finding moves it to `exempted`, and never changes the verdict.
+
+    `methods` lists those with code, where they were asked for. `source_file` is known where there are findings.
+    """
 
     def __init__(
         self,
@@ -64,6 +83,7 @@ class ClassResult:
         self.name = name
         self.verdict = verdict_of(findings)
         self.findings = findings
+        self.exempted: tuple[Exemption, ...] = ()
         self.methods = methods
         self.source_file = source_file
 

@@ -1,0 +1,66 @@
+"""What other classes need to know of a class: its place in the hierarchy, and its members' flags."""
+
+from typing import Final, final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64, mypyc_attr
+
+from verifier.classfile import access
+from verifier.classfile.model import ClassFile
+from verifier.classfile.symbols import Symbol
+from verifier.findings.fault import Fault
+
+ABSENT: Final = -1
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Header:
+    """`fault` says why the class cannot be defined, whatever its supertypes are."""
+
+    def __init__(self, name: Symbol, flags: i64 = 0, superclass: Symbol = 0) -> None:
+        self.name: Final = name
+        self.flags: Final = flags
+        self.superclass: Final = superclass
+        self.interfaces = vec[i64]()
+        self.is_sealed = False
+        self.permitted = vec[i64]()
+        self.member_keys = vec[i64]()
+        self.member_flags = vec[i64]()
+        self.fault: Fault | None = None
+
+    def is_interface(self) -> bool:
+        return self.flags & access.INTERFACE != 0
+
+    def flags_of(self, key: i64) -> i64:
+        """Of the field or method declared here with this name and descriptor, or ABSENT."""
+        for position in range(len(self.member_keys)):
+            if self.member_keys[position] == key:
+                return self.member_flags[position]
+        return ABSENT
+
+
+def broken_header(name: Symbol, fault: Fault) -> Header:
+    header = Header(name)
+    header.fault = fault
+    return header
+
+
+def header_of(cls: ClassFile) -> Header:
+    header = Header(cls.name, cls.flags, cls.superclass)
+    header.interfaces = cls.interfaces
+    header.is_sealed = cls.is_sealed
+    header.permitted = cls.permitted
+    header.member_keys = cls.member_keys
+    flags = vec[i64](capacity=len(cls.member_keys))
+    for field in cls.fields:
+        flags = append(flags, field.flags)
+    for method in cls.methods:
+        flags = append(flags, method.flags)
+        fault, code = method.fault, method.code
+        if code is not None and max(method.argument_slots(), code.debug_slots) > code.max_locals:
+            fault = Fault("max-locals-too-small", "its arguments or named variables do not fit max_locals")
+        if fault is not None and header.fault is None:
+            header.fault = Fault(fault.rule, f"{method.label()}: {fault.message}")
+    header.member_flags = flags
+    return header

@@ -1,0 +1,90 @@
+"""A place that holds one class."""
+
+import os
+import stat
+from typing import Final, final
+
+from mypy_extensions import i64, mypyc_attr
+
+from verifier.classfile.model import ClassFile
+from verifier.classfile.symbols import Symbol
+from verifier.classpath.header import Header
+from verifier.findings.budgets import MAX_CLASS_BYTES, limit_exceeded
+from verifier.findings.fault import Fault
+
+NOT_AN_INPUT: Final = -1
+_READ_FLAGS: Final[int] = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
+
+
+@mypyc_attr(acyclic=True)
+class Source:
+    """`name` is the one that the place implies; the class itself may declare another."""
+
+    def __init__(self, name: Symbol) -> None:
+        self.name = name
+        self.number: i64 = NOT_AN_INPUT
+        # Whether its code counts. A class on the class path may be a stub.
+        self.has_code = False
+        self.is_platform = False
+        # In a multi-release jar: the first Java that sees this entry, and the entry that later ones see.
+        self.release: i64 = 0
+        self.newer: Source | None = None
+        self.header: Header | None = None
+        self.parsed: ClassFile | None = None
+
+    def label(self) -> str:
+        raise NotImplementedError
+
+    def read(self) -> bytes:
+        """Raises a Fault where the bytes cannot be had."""
+        raise NotImplementedError
+
+
+@final
+@mypyc_attr(acyclic=True)
+class MemorySource(Source):
+    def __init__(self, data: bytes, label: str, name: Symbol) -> None:
+        super().__init__(name)
+        self._data = data
+        self._label = label
+
+    def label(self) -> str:
+        return self._label
+
+    def read(self) -> bytes:
+        check_class_size(len(self._data))
+        return self._data
+
+
+@final
+@mypyc_attr(acyclic=True)
+class FileSource(Source):
+    def __init__(self, path: str, name: Symbol) -> None:
+        super().__init__(name)
+        self.path: Final = path
+
+    def label(self) -> str:
+        return self.path
+
+    def read(self) -> bytes:
+        try:
+            file = os.open(self.path, _READ_FLAGS)
+            try:
+                status = os.fstat(file)
+                if not stat.S_ISREG(status.st_mode):
+                    raise unreadable("it is not a regular file")
+                check_class_size(status.st_size)
+                return os.read(file, status.st_size)
+            finally:
+                os.close(file)
+        except OSError as error:
+            raise unreadable(str(error.strerror)) from None
+
+
+def check_class_size(size: int) -> None:
+    if size > MAX_CLASS_BYTES:
+        raise limit_exceeded(f"the file holds {size:,} bytes, more than {MAX_CLASS_BYTES >> 20} MiB")
+
+
+def unreadable(why: str) -> Fault:
+    return Fault("unreadable-class", f"cannot be read: {why}")

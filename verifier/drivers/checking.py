@@ -1,0 +1,140 @@
+"""Verification by type checking (JVMS 4.10.1): one pass over the code, against its declared frames."""
+
+from typing import Final, final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64, mypyc_attr
+
+from verifier.classfile import opcodes as op
+from verifier.classfile import optable
+from verifier.classfile.code_reader import variable_range
+from verifier.classfile.decoder import (
+    instruction_length,
+    instruction_starts,
+    opcode_at,
+    switch_targets,
+    target_at,
+)
+from verifier.classfile.model import Code
+from verifier.drivers.declared_frames import FIRST_FRAME, read_frames
+from verifier.drivers.matching import match, match_handler
+from verifier.findings.budgets import STEPS_PER_INSTRUCTION
+from verifier.findings.fault import Fault
+from verifier.flow.boundaries import check_handler_boundaries, check_target, misplacement
+from verifier.frames.extent import NOWHERE
+from verifier.frames.frame import Frame
+from verifier.rules.control import caught_type, check_catch_types, falls_off_end
+from verifier.rules.dispatch import apply_rule
+from verifier.rules.step import Step
+
+
+def check_method(step: Step) -> None:
+    code = step.code
+    step.enter()
+    starts = instruction_starts(code)
+    _check_variable_ranges(step, starts)
+    if code.handler_count > 0:
+        check_handler_boundaries(code, starts)
+        check_catch_types(step)
+        step.offset = NOWHERE
+    frames = read_frames(step, starts)
+    handlers = _Handlers(step, starts, frames) if code.handler_count > 0 else None
+    falls_through = True
+    offset: i64 = 0
+    while offset < code.length:
+        if starts[offset] >= FIRST_FRAME:
+            frame = frames[starts[offset] - FIRST_FRAME]
+            if falls_through:
+                match(step, frame, offset)
+            step.resume(frame)
+        elif not falls_through:
+            after = f"it follows {step.instruction()}, so no frame flows into it"
+            raise Fault("missing-frame", f"the instruction at {offset} needs a frame: {after}", offset=offset)
+        step.offset = offset
+        if step.trace is not None:
+            step.trace[offset] = step.keep()
+        opcode, flags = opcode_at(code, offset), step.flags
+        if handlers is not None:
+            handlers.check(flags)
+        apply_rule(step, opcode)
+        if handlers is not None and opcode == op.INVOKESPECIAL:
+            handlers.check(flags)  # A constructor can throw after it has initialized the object.
+        flow = optable.flow_of(opcode)
+        falls_through = flow == optable.NEXT or flow == optable.BRANCH
+        if flow == optable.BRANCH or flow == optable.JUMP:
+            _check_jump(step, starts, frames, target_at(code, offset))
+        elif flow == optable.SWITCH:
+            for target in switch_targets(code, offset):
+                _check_jump(step, starts, frames, target)
+        offset += instruction_length(code, offset)
+    if falls_through:
+        raise falls_off_end(step.offset)
+
+
+def _check_jump(step: Step, starts: vec[i64], frames: list[Frame], target: i64) -> None:
+    check_target(step.code, starts, step.offset, target)
+    if starts[target] < FIRST_FRAME:
+        raise _missing_frame(step, f"{step.instruction()} goes to {target}", target)
+    match(step, frames[starts[target] - FIRST_FRAME], target)
+
+
+def _missing_frame(step: Step, transfer: str, target: i64) -> Fault:
+    has_table = step.code.frames_end > step.code.frames_at
+    lack = "the StackMapTable has no frame there" if has_table else "the method has no StackMapTable"
+    return Fault("missing-frame", f"{transfer}, but {lack}", target=target)
+
+
+def _check_variable_ranges(step: Step, starts: vec[i64]) -> None:
+    for key in step.code.variables:
+        start, end = variable_range(key)
+        if starts[start] == 0 or starts[end] == 0:
+            where = misplacement(step.code, starts, start if starts[start] == 0 else end)
+            name = step.pool.text(key >> 16 & 0xFFFF)
+            raise Fault("bad-debug-table", f'the range of the variable "{name}" starts or ends {where}')
+
+
+@final
+@mypyc_attr(acyclic=True)
+class _Handlers:
+    """Sweeps the exception table along with the code, and matches a handler only when that could tell more."""
+
+    def __init__(self, step: Step, starts: vec[i64], frames: list[Frame]) -> None:
+        self._step: Final = step
+        self._starts: Final = starts
+        self._frames: Final = frames
+        self._waiting = _rows_by_start(step.code)
+        self._next: i64 = 0
+        self._active = vec[i64]()
+
+    def check(self, flags: i64) -> None:
+        step = self._step
+        if step.locals_changed:
+            step.locals_changed = False
+            self._check_active(flags)
+        while self._next < len(self._waiting) and self._waiting[self._next] >> 16 <= step.offset:
+            row = self._waiting[self._next] & 0xFFFF
+            self._next += 1
+            self._active = append(self._active, row)
+            self._match(row, flags)
+
+    def _check_active(self, flags: i64) -> None:
+        kept: i64 = 0
+        for row in self._active:
+            if self._step.code.handler_end(row) > self._step.offset:
+                self._match(row, flags)
+                self._active[kept] = row
+                kept += 1
+        if kept < len(self._active):
+            self._active = self._active[:kept]
+
+    def _match(self, row: i64, flags: i64) -> None:
+        step = self._step
+        target = step.code.handler_target(row)
+        if self._starts[target] < FIRST_FRAME:
+            raise _missing_frame(step, f"an exception here goes to the handler at {target}", target)
+        step.work += STEPS_PER_INSTRUCTION
+        match_handler(step, self._frames[self._starts[target] - FIRST_FRAME], target, caught_type(step, row), flags)
+
+
+def _rows_by_start(code: Code) -> vec[i64]:
+    return vec[i64](sorted([code.handler_start(row) << 16 | row for row in range(code.handler_count)]))

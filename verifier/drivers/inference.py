@@ -1,0 +1,225 @@
+"""Verification by type inference (JVMS 4.10.2): abstract interpretation of the graph to a fixed point."""
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from verifier.classfile import opcodes as op
+from verifier.classfile import optable
+from verifier.classfile.decoder import instruction_length, opcode_at, slot_at, slot_width, target_at
+from verifier.classfile.intmap import zeros
+from verifier.drivers import subroutines
+from verifier.drivers.merging import merge_frames
+from verifier.findings.budgets import STEPS_PER_EDGE, STEPS_PER_INSTRUCTION
+from verifier.findings.fault import Fault
+from verifier.flow.graph import Block, ControlFlow
+from verifier.frames import extent, types
+from verifier.frames.frame import CONSTRUCTION_FAILED, Frame, Subroutines
+from verifier.rules.control import caught_type, check_catch_types, falls_off_end
+from verifier.rules.dispatch import apply_rule, check_operands
+from verifier.rules.step import Step
+
+
+def infer_method(step: Step) -> "Inference":
+    step.enter()
+    inference = Inference(step, ControlFlow(step.code))
+    inference.run()
+    return inference
+
+
+@final
+class Inference:
+    """`entries` holds the frame at the start of each block, or None for a block that is never reached."""
+
+    def __init__(self, step: Step, flow: ControlFlow) -> None:
+        self.step: Final = step
+        self.flow: Final = flow
+        self.entries: Final[list[Frame | None]] = [None] * len(flow.blocks)
+        self._subroutines: Subroutines = ()
+        self._calls: _Calls | None = None
+        # Blocks are visited in sweeps from the lowest changed one, as HotSpot does: which classes a
+        # merge loads depends on the order in which frames arrive.
+        self._changed = zeros(len(flow.blocks))
+        self._current: i64 = 0
+        self._changed_ahead: i64 = 0
+        self._changed_behind: i64 = 0
+        self._lowest_behind: i64 = 0
+
+    def run(self) -> None:
+        """`step` holds the method's initial frame."""
+        step = self.step
+        step.charge(STEPS_PER_EDGE * self.flow.edge_count // 2)
+        self._check_handlers()
+        self.entries[0] = step.keep()
+        self._mark(0)
+        while self._changed_behind > 0:
+            self._current = self._lowest_behind
+            self._changed_ahead, self._changed_behind = self._changed_behind, 0
+            self._sweep()
+        for block in self.flow.blocks:
+            if self.entries[block.number] is None:
+                self._check_dead(block)
+
+    def _check_handlers(self) -> None:
+        step, code = self.step, self.step.code
+        check_catch_types(step)
+        for row in range(code.handler_count):
+            step.reserve_stack(1, extent.BY_HANDLER, code.handler_target(row))
+            if code.handler_target(row) == 0 and step.legacy:
+                message = f"exception handler {row} has its code at 0, which the old verifier refuses"
+                raise Fault("bad-handler-range", message, offset=0)
+
+    def _sweep(self) -> None:
+        while self._changed_ahead > 0:
+            self.step.work += 1
+            if self._changed[self._current] != 0:
+                self._changed[self._current] = 0
+                self._changed_ahead -= 1
+                self._interpret(self.flow.blocks[self._current])
+            self._current += 1
+
+    def _mark(self, number: i64) -> None:
+        if self._changed[number] != 0:
+            return
+        self._changed[number] = 1
+        if number > self._current:
+            self._changed_ahead += 1
+        else:
+            self._lowest_behind = min(self._lowest_behind, number) if self._changed_behind > 0 else number
+            self._changed_behind += 1
+
+    def _arrive(self, number: i64, frame: Frame) -> None:
+        known = self.entries[number]
+        if known is not None:
+            frame = merge_frames(self.step, known, frame, self.flow.blocks[number].start)
+        if frame is not known:
+            self.entries[number] = frame
+            self._mark(number)
+
+    def _interpret(self, block: Block) -> None:
+        step, code = self.step, self.step.code
+        entry = self.entries[block.number]
+        assert entry is not None
+        step.resume(entry)
+        step.charge(STEPS_PER_INSTRUCTION * (block.end - block.start))
+        self._subroutines = entry.subroutines
+        is_guarded = len(block.catches) > 0
+        offset = block.start
+        while offset < block.end:
+            step.offset = offset
+            if step.trace is not None:
+                step.trace[offset] = step.keep()
+            if is_guarded and step.locals_changed:
+                self._throw(block, step.flags)
+            opcode = opcode_at(code, offset)
+            if len(self._subroutines) > 0:
+                self._apply_in_subroutine(opcode)
+            else:
+                apply_rule(step, opcode)
+            if is_guarded and opcode == op.INVOKESPECIAL and step.initialized != types.TOP:
+                failed = step.initialized == types.UNINITIALIZED_THIS
+                self._throw(block, step.flags | CONSTRUCTION_FAILED if failed else step.flags)
+            offset += instruction_length(code, offset)
+        self._leave(block)
+
+    def _leave(self, block: Block) -> None:
+        flow = optable.flow_of(opcode_at(self.step.code, block.last))
+        if flow == optable.CALL:
+            self._call(block)
+        elif flow == optable.RESUME:
+            self._return(block)
+        elif (flow == optable.NEXT or flow == optable.BRANCH) and block.end == self.step.code.length:
+            raise falls_off_end(block.last)
+        elif len(block.successors) > 0:
+            frame = self._keep()
+            for successor in block.successors:
+                self._arrive(successor, frame)
+
+    def _keep(self) -> Frame:
+        frame = self.step.keep()
+        frame.subroutines = self._subroutines
+        return frame
+
+    def _throw(self, block: Block, flags: i64) -> None:
+        step = self.step
+        step.locals_changed = False
+        for row in block.catches:
+            step.work += 4 * STEPS_PER_INSTRUCTION
+            frame = Frame(step.keep_locals(), vec[i64]([caught_type(step, row)]), flags)
+            frame.subroutines = self._subroutines
+            self._arrive(self.flow.block_at(step.code.handler_target(row)).number, frame)
+
+    def _check_dead(self, block: Block) -> None:
+        step, offset = self.step, block.start
+        while offset < block.end:
+            step.offset = offset
+            check_operands(step, opcode_at(step.code, offset))
+            offset += instruction_length(step.code, offset)
+
+    def _apply_in_subroutine(self, opcode: i64) -> None:
+        step, slots = self.step, 0
+        before = step.keep_locals() if opcode == op.INVOKESPECIAL else vec[i64]()
+        apply_rule(step, opcode)
+        if opcode == op.INVOKESPECIAL:
+            slots = subroutines.changed_slots(before, step)
+        elif optable.uses_slot(opcode):
+            slots = (1 << int(slot_width(opcode))) - 1 << int(slot_at(step.code, step.offset))
+        if slots != 0:
+            self._subroutines = subroutines.touch(step, self._subroutines, slots)
+
+    def _known_calls(self) -> "_Calls":
+        if self._calls is None:
+            self._calls = _Calls(self.flow)
+        return self._calls
+
+    def _call(self, block: Block) -> None:
+        step, calls = self.step, self._known_calls()
+        calls.frames[block.number] = step.keep()
+        subroutines.forget_new_objects(step)
+        self._throw(block, step.flags)
+        entry = target_at(step.code, block.last)
+        self._subroutines = subroutines.enter_subroutine(step, self._subroutines, entry)
+        if entry in calls.returns:
+            self._mark(calls.returns[entry].number)
+        self._arrive(block.successors[0], self._keep())
+
+    def _return(self, block: Block) -> None:
+        step, calls = self.step, self._known_calls()
+        entry = types.offset_in(step.local(slot_at(step.code, block.last)))
+        if calls.returns.setdefault(entry, block) is not block:
+            message = f"the subroutine at {entry} already returns by the ret at {calls.returns[entry].last}"
+            raise Fault("bad-subroutine-return", f"{message}, and may have only one")
+        subroutines.forget_new_objects(step)
+        frame = self._keep()
+        self._subroutines = self._subroutines_before(block)
+        self._throw(block, step.flags)
+        for caller in calls.callers[entry]:
+            if caller.end == step.code.length:
+                raise falls_off_end(caller.last)
+            if caller.number in calls.frames:
+                if caller.number not in calls.resumed:
+                    calls.resumed.add(caller.number)
+                    self.flow.add_return_edge(block, self.flow.blocks[caller.number + 1])
+                after = subroutines.frame_after_return(step, frame, calls.frames[caller.number], entry)
+                self._arrive(caller.number + 1, after)
+
+    def _subroutines_before(self, block: Block) -> Subroutines:
+        """Handlers have already seen what the block touched before its ret, and must not see the ret's own."""
+        entry = self.entries[block.number]
+        assert entry is not None
+        return entry.subroutines
+
+
+@final
+class _Calls:
+    """The blocks that end in a jsr, by subroutine; the frame at each; and each subroutine's one ret."""
+
+    def __init__(self, flow: ControlFlow) -> None:
+        self.callers: Final[dict[int, list[Block]]] = {}
+        self.frames: Final[dict[int, Frame]] = {}
+        self.returns: Final[dict[int, Block]] = {}
+        self.resumed: Final[set[int]] = set()
+        for block in flow.blocks:
+            if optable.flow_of(opcode_at(flow.code, block.last)) == optable.CALL:
+                self.callers.setdefault(target_at(flow.code, block.last), []).append(block)

@@ -1,0 +1,121 @@
+"""Which types can stand for which, and what two types merge into. Classes load only where HotSpot loads them."""
+
+from typing import Final, final
+
+from verifier.classfile.symbols import FIRST_SYMBOL, OBJECT, text_of
+from verifier.classpath.hierarchy import LoadedClass
+from verifier.classpath.loader import Loader
+from verifier.findings.fault import Fault
+from verifier.findings.records import OPEN_RULES
+from verifier.frames import types
+from verifier.frames.types import CLONEABLE, NULL, SERIALIZABLE, TOP, Type
+
+
+@final
+class Lattice:
+    """The hierarchy as one class under test sees it.
+
+    A question that needs a missing class gets the benefit of the doubt, and the class is left in `doubts`.
+    Without a loader every class is unknown, which is enough to compute limits. `legacy` selects the ways
+    of HotSpot's old, inferring verifier.
+    """
+
+    def __init__(self, loader: Loader | None, subject: LoadedClass | None, legacy: bool) -> None:
+        self._loader: Final = loader
+        # None unless the class under test has loaded.
+        self.subject: Final = subject
+        self.legacy: Final = legacy
+        self.doubts: Final[list[LoadedClass]] = []
+
+    def as_legacy(self) -> "Lattice":
+        return Lattice(self._loader, self.subject, True)
+
+    def load(self, type: Type) -> LoadedClass | None:
+        """Raises a Fault for a class that is present but broken."""
+        if self._loader is None:
+            return None
+        cls = self._loader.load(types.class_in(type))
+        if cls.fault is None:
+            return cls
+        if cls.fault.rule in OPEN_RULES:
+            self.doubts.append(cls)
+        elif self.subject is not None:
+            raise Fault("broken-dependency", describe_failure(cls))
+        return None
+
+    def is_assignable(self, source: Type, target: Type) -> bool:
+        if source == target or target == TOP:
+            return True
+        if target < FIRST_SYMBOL or not types.is_object(source):
+            return False
+        if source == NULL or target == OBJECT:
+            return True
+        if types.is_array(target):
+            return types.is_array(source) and self.is_assignable_component(source, target)
+        if types.is_array(source):
+            return self._is_array_assignable(source, target)
+        wanted = self.load(target)
+        if wanted is None or wanted.is_interface():
+            return True
+        actual = self.load(source)
+        return actual is None or actual.is_subclass_of(wanted)
+
+    def is_assignable_component(self, source: Type, target: Type) -> bool:
+        component = types.component_of(target)
+        return component >= FIRST_SYMBOL and self.is_assignable(types.component_of(source), component)
+
+    def _is_array_assignable(self, array: Type, target: Type) -> bool:
+        if target == CLONEABLE or target == SERIALIZABLE:
+            return True
+        if self.legacy and types.component_of(array) >= FIRST_SYMBOL:
+            return False
+        # The old verifier takes an array of primitives for an Object, which passes for any interface.
+        wanted = self.load(target)
+        return self.legacy and (wanted is None or wanted.is_interface())
+
+    def merge(self, first: Type, second: Type) -> Type:
+        if first == second:
+            return first
+        if not types.is_object(first) or not types.is_object(second):
+            return TOP
+        if first == NULL or second == OBJECT:
+            return second
+        if second == NULL or first == OBJECT:
+            return first
+        if types.is_array(first) and types.is_array(second):
+            component = self.merge(types.component_of(first), types.component_of(second))
+            return types.array_of(component) if component >= FIRST_SYMBOL else OBJECT
+        if types.is_array(first) or types.is_array(second):
+            other = second if types.is_array(first) else first
+            return other if other == CLONEABLE or other == SERIALIZABLE else OBJECT
+        return self._merge_as_legacy(first, second) if self.legacy else self._merge_classes(first, second)
+
+    def _merge_as_legacy(self, first: Type, second: Type) -> Type:
+        one = self.load(first)
+        if one is None or one.is_interface():
+            return OBJECT if one is not None else types.unknown(types.class_in(first))
+        other = self.load(second)
+        return types.unknown(types.class_in(second)) if other is None else one.common_superclass(other).name
+
+    def _merge_classes(self, first: Type, second: Type) -> Type:
+        """A class that does not load is reported only if the merged value is ever asked about."""
+        if self._loader is None or types.is_unknown(first):
+            return types.unknown(types.class_in(first))
+        one, other = self._loader.load(first), self._loader.load(types.class_in(second))
+        if one.fault is not None or other.fault is not None:
+            return types.unknown(one.name if one.fault is not None else other.name)
+        if one.is_interface() and one in other.all_supertypes():
+            return first
+        if other.is_interface() and other in one.all_supertypes():
+            return second
+        return one.common_superclass(other).name
+
+
+def describe_failure(cls: LoadedClass) -> str:
+    """Why a class that another needs does not load."""
+    assert cls.fault is not None
+    name, culprit = text_of(cls.name), text_of(cls.culprit)
+    if cls.fault.rule == "missing-class":
+        return cls.fault.message if name == culprit else f"{culprit}, a supertype of {name}, was not found"
+    whose = "" if name == culprit else f"its supertype {culprit}: "
+    return f"{name} is needed here, but does not load: {whose}{cls.fault.message}"

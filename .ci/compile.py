@@ -9,8 +9,9 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 # Each group becomes one shared library, within which calls are direct and can be inlined.
 GROUPS = {
-    "verifier._core": ["findings", "classfile", "classpath", "flow", "frames", "rules", "drivers", "engine"],
-    "verifier._tools": ["analysis", "repair"],
+    "verifier._core": ["findings", "classfile", "classpath", "flow", "frames", "rules", "drivers"],
+    "verifier._tools": ["analysis", "engine"],
+    "verifier._repair": ["repair"],
     "verifier._machine": ["interpreter", "crosscheck"],
 }
 # A module that gains nothing from compiling opts out, which keeps the build short.

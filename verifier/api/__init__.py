@@ -1,0 +1,30 @@
+"""The public Python API, on which the command line stands. Each name is imported when it is first used."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from verifier.api.report import Report as Report
+    from verifier.api.verifying import verify as verify
+    from verifier.api.verifying import verify_class as verify_class
+    from verifier.engine.environment import Environment as Environment
+    from verifier.findings.fault import InputError as InputError
+    from verifier.findings.records import ClassResult as ClassResult
+    from verifier.findings.records import Finding as Finding
+
+_HOMES = {
+    "api.report": ["Report"],
+    "api.verifying": ["verify", "verify_class"],
+    "engine.environment": ["Environment"],
+    "findings.fault": ["InputError"],
+    "findings.records": ["ClassResult", "Finding"],
+}
+_MODULES = {name: f"verifier.{home}" for home, names in _HOMES.items() for name in names}
+__all__ = sorted(_MODULES)
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(_MODULES[name]), name)

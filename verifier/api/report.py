@@ -1,0 +1,46 @@
+"""The outcome of a run over many classes."""
+
+from collections import Counter
+
+from verifier.engine.session import Session
+from verifier.findings.records import ERROR, OK, OPEN_RULES, WARNING, ClassResult, Finding
+
+PASSED = 0
+FAILED = 1
+BAD_INPUT = 2
+UNDECIDED = 3
+
+
+class Report:
+    """`classes` are in the order of the inputs. `problems` name the inputs that could not be read."""
+
+    def __init__(self, session: Session, classes: list[ClassResult]) -> None:
+        self.classes = classes
+        self.problems = session.problems
+        self.warnings = session.environment.class_path.warnings
+        self.excluded = session.excluded
+        self.session = session
+
+    @property
+    def ok(self) -> bool:
+        """Whether there were classes, all could be read, and the JVM would accept every one."""
+        return bool(self.classes) and not self.problems and all(result.verdict == OK for result in self.classes)
+
+    def findings(self) -> list[tuple[ClassResult, Finding]]:
+        """Those that are not exempted."""
+        return [(result, finding) for result in self.classes if result.findings for finding in result.findings]
+
+    def verdicts(self) -> Counter[str]:
+        return Counter([result.verdict for result in self.classes])
+
+    def exemptions(self) -> Counter[str]:
+        return Counter([each.reason for result in self.classes if result.exempted for each in result.exempted])
+
+    def exit_status(self, *, strict: bool = False, allow_unresolved: bool = False) -> int:
+        findings = [finding for _, finding in self.findings()]
+        rules = {finding.rule for finding in findings if finding.severity == ERROR}
+        if self.problems or "unreadable-class" in rules or not (self.classes or self.excluded):
+            return BAD_INPUT
+        if rules - OPEN_RULES or (strict and any(finding.severity == WARNING for finding in findings)):
+            return FAILED
+        return UNDECIDED if rules - ({"missing-class"} if allow_unresolved else set()) else PASSED

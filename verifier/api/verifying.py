@@ -1,0 +1,64 @@
+"""Would the JVM load and link these classes?"""
+
+from collections.abc import Iterable
+
+from verifier.api.report import Report
+from verifier.api.sessions import Inputs, open_session
+from verifier.classpath.source import Source
+from verifier.engine.environment import Environment
+from verifier.engine.gather import gather
+from verifier.engine.judge import Judgement, judge
+from verifier.engine.session import Session
+from verifier.engine.workers import Progress, map_classes
+from verifier.findings.fault import InputError
+from verifier.findings.records import ClassResult
+
+
+def verify(
+    inputs: Inputs,
+    environment: Environment | None = None,
+    *,
+    infer: bool = False,
+    lint: Iterable[str] = (),
+    exclude: Iterable[str] = (),
+    methods: bool | None = False,
+    jobs: int | None = 1,
+    progress: Progress | None = None,
+) -> Report:
+    """Verify class files, folders, archives, or classes given as bytes, which may refer to each other.
+
+    `infer` lets the graph analysis give the verdict on every class. `lint` names opt-in rules, or is "all".
+    `methods` adds each method's limits; None does so if there is just one class. `jobs` of None is all cores.
+    """
+    lints = _lint_rules(lint)
+    with open_session(inputs, environment, exclude) as session:
+        task = _Judge(infer, lints, len(session.sources) == 1 if methods is None else methods)
+        cost = 4 if infer or lints else 1
+        return Report(session, gather(session, map_classes(session, task, jobs, progress, cost)))
+
+
+def verify_class(
+    data: bytes, environment: Environment | None = None, *, infer: bool = False, lint: Iterable[str] = ()
+) -> ClassResult:
+    """Verify one class from its bytes."""
+    return verify([bytes(data)], environment, infer=infer, lint=lint).classes[0]
+
+
+class _Judge:
+    def __init__(self, infer: bool, lints: tuple[str, ...], with_methods: bool) -> None:
+        self._options = infer, lints, with_methods
+
+    def __call__(self, session: Session, source: Source) -> Judgement:
+        return judge(session, source, *self._options)
+
+
+def _lint_rules(names: Iterable[str]) -> tuple[str, ...]:
+    wanted = [names] if isinstance(names, str) else list(names)
+    if not wanted:
+        return ()
+    from verifier.analysis.lint import LINTS
+
+    for name in wanted:
+        if name != "all" and name not in LINTS:
+            raise InputError(f"{name} is not a lint rule; there are {', '.join(LINTS)}, and all")
+    return tuple(LINTS if "all" in wanted else wanted)

@@ -1,0 +1,112 @@
+"""`verify PATH...`"""
+
+import sys
+from collections.abc import Iterable
+from functools import partial
+
+import click
+
+from verifier import __version__
+from verifier.api import verifying
+from verifier.api.report import Report
+from verifier.cli.dispatch import MainCommand, complete_first_word
+from verifier.cli.options import environment_options, exclude_option, format_option, jobs_option
+from verifier.cli.output import complain_of, print_lines, progress_bar, write_lines
+from verifier.engine.environment import Environment
+from verifier.findings.fault import InputError
+from verifier.report import text
+
+_EXAMPLES = """\b
+Examples:
+  verify Foo.class
+  verify app.jar --class-path 'lib/*'
+  verify target/classes --release 17 --format sarif --output verify.sarif
+  verify instrumented/ --baseline target/classes
+
+\b
+Exit status: 0 all ok; 1 a class is rejected; 2 wrong usage or unreadable input;
+3 none rejected, but one is unresolved; 70 a bug in verify."""
+
+_IS_COMPILED = not str(sys.modules["verifier.rules.step"].__file__).endswith(".py")
+
+
+@click.command("verify", cls=MainCommand, epilog=_EXAMPLES, no_args_is_help=True)
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...", shell_complete=complete_first_word)
+@environment_options
+@click.option("--infer", is_flag=True, help="Let the graph analysis judge every class, ignoring StackMapTable.")
+@format_option("text", "json", "sarif", "junit", "github")
+@click.option("--output", "-o", type=click.Path(), metavar="FILE", help="Write that format here; print text as usual.")
+@click.option("--source-root", multiple=True, type=click.Path(), metavar="DIR", help="Where the source files lie.")
+@click.option("--allow-unresolved", is_flag=True, help="Do not fail for missing classes.")
+@exclude_option
+@click.option("--ignore", multiple=True, metavar="RULE", help="Do not fail for this rule. The verdicts stay.")
+@click.option(
+    "--baseline", multiple=True, type=click.Path(), metavar="PATH",
+    help="Fail only on findings that these earlier classes, or this earlier .json report, did not have.",
+)  # fmt: skip
+@click.option(
+    "--lint", multiple=True, metavar="RULE",
+    help="Also warn of oversized-limits, unreachable-code, malformed-signature, or all.",
+)  # fmt: skip
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@click.option(
+    "--max-explanations", type=click.IntRange(min=0), default=20, show_default=True, metavar="N",
+    help="Show the code and the cause for the first N findings.",
+)  # fmt: skip
+@jobs_option
+@click.version_option(__version__, message=f"verify %(version)s ({'compiled' if _IS_COMPILED else 'not compiled'})")
+def command(
+    paths: tuple[str, ...],
+    environment: Environment,
+    infer: bool,
+    format: str,
+    output: str | None,
+    source_root: tuple[str, ...],
+    allow_unresolved: bool,
+    exclude: tuple[str, ...],
+    ignore: tuple[str, ...],
+    baseline: tuple[str, ...],
+    lint: tuple[str, ...],
+    strict: bool,
+    max_explanations: int,
+    jobs: int | None,
+) -> int:
+    """Would the JVM load and link these classes? If not, why not?
+
+    A PATH is a class file, a folder, a jar, war or jmod, or @FILE for more arguments.
+    """
+    verify = partial(verifying.verify, environment=environment, infer=infer, lint=lint, exclude=exclude, jobs=jobs)
+    with progress_bar() as progress:
+        report = verify(paths, methods=None, progress=progress)
+    if ignore or baseline:
+        _exempt(report, ignore, baseline, verify)
+    complain_of(report.problems, report.warnings)
+    failing = {"strict": strict, "allow_unresolved": allow_unresolved}
+    if output is not None:
+        write_lines(_render(report, format, source_root, max_explanations, infer, failing), output)
+    print_lines(_render(report, "text" if output else format, source_root, max_explanations, infer, failing))
+    return report.exit_status(**failing)
+
+
+def _exempt(report: Report, ignore: tuple[str, ...], baseline: tuple[str, ...], verify: partial[Report]) -> None:
+    from verifier.api import exempting
+
+    exempting.ignore(report, ignore)
+    reports = [path for path in baseline if path.lower().endswith(".json")]
+    for path in reports:
+        exempting.compare_with(report, path)
+    if classes := [path for path in baseline if path not in reports]:
+        before = verify(classes)
+        if before.problems:
+            raise InputError(f"--baseline: {before.problems[0]}")
+        exempting.compare_with(report, before)
+
+
+def _render(
+    report: Report, format: str, roots: tuple[str, ...], max_explanations: int, infer: bool, failing: dict[str, bool]
+) -> Iterable[str]:
+    if format == "text":
+        return text.render(report)
+    from verifier.report import json_format
+
+    return json_format.render(report)

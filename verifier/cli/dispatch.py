@@ -1,0 +1,72 @@
+"""Lets `verify PATH...` and `verify SUBCOMMAND ...` share one name."""
+
+import os
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from verifier.findings.fault import InputError
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
+SUBCOMMANDS = {
+    "limits": "Declared against computed max_stack and max_locals; slot reuse.",
+    "explain": "The typed frame at each instruction; the control-flow graph.",
+    "fix": "Rewrite the limits and, on request, the frames.",
+    "run": "Execute a method on the concrete interpreter.",
+    "crosscheck": "Hold concrete runs against the inferred frames.",
+    "rules": "List the rules, or explain one.",
+}
+
+
+class MainCommand(click.Command):
+    def make_context(
+        self, info_name: str | None, args: list[str], parent: click.Context | None = None, **extra: Any
+    ) -> click.Context:
+        extra.setdefault("help_option_names", ["-h", "--help"])
+        if not args or args[0] != "run":  # There, an argument such as @x belongs to the program.
+            args = [word for argument in args for word in _expand(argument)]
+        if args and args[0] in SUBCOMMANDS:
+            subcommand: click.Command = import_module(f"verifier.cli.{args[0]}").command
+            return subcommand.make_context(f"{info_name} {args[0]}", args[1:], parent, **extra)
+        return super().make_context(info_name, args, parent, **extra)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        return super().invoke(ctx) if ctx.command is self else ctx.command.invoke(ctx)
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        super().format_options(ctx, formatter)
+        with formatter.section("Commands"):
+            formatter.write_dl(list(SUBCOMMANDS.items()))
+
+
+def complete_first_word(ctx: click.Context, parameter: click.Parameter, incomplete: str) -> list["CompletionItem"]:
+    from click.shell_completion import CompletionItem
+
+    is_first = not ctx.params.get("paths")
+    names = [name for name in SUBCOMMANDS if is_first and incomplete and name.startswith(incomplete)]
+    return [CompletionItem(name, help=SUBCOMMANDS[name]) for name in names] or [CompletionItem(incomplete, "file")]
+
+
+def _expand(argument: str) -> list[str]:
+    """`@file` stands for the arguments in the file: quoted as in a shell, or one path on a line as it is."""
+    if not argument.startswith("@") or os.path.exists(argument):
+        return [argument]
+    import shlex
+
+    try:
+        with open(argument[1:], encoding="utf-8-sig") as file:
+            lines = [line.strip() for line in file]
+        return [
+            word
+            for line in lines
+            for word in ([line] if os.path.exists(line) else shlex.split(line.replace("\\", "\\\\"), comments=True))
+        ]
+    except OSError as error:
+        raise InputError(f"{argument[1:]}: {error.strerror}") from None
+    except UnicodeError:
+        raise InputError(f"{argument[1:]}: an argument file must be UTF-8") from None
+    except ValueError as error:
+        raise InputError(f"{argument[1:]}: {error}") from None

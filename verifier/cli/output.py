@@ -1,0 +1,62 @@
+"""Where results, complaints and progress go."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import islice
+from typing import Any
+
+import click
+
+from verifier.engine.workers import Progress
+from verifier.findings.fault import InputError
+from verifier.findings.records import ERROR, WARNING
+from verifier.report.terminal import coloured, printable
+
+_LINES_AT_ONCE = 2_000
+
+
+def _colour() -> bool | None:
+    return False if os.environ.get("NO_COLOR") else None
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    """In colour on a terminal only."""
+    remaining = iter(lines)
+    while chunk := list(islice(remaining, _LINES_AT_ONCE)):
+        click.echo("\n".join(chunk), color=_colour())
+
+
+def write_lines(lines: Iterable[str], path: str) -> None:
+    try:
+        with open(path, "w", encoding="utf-8", errors="backslashreplace") as file:
+            file.writelines(click.unstyle(line) + "\n" for line in lines)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+
+
+def complain(message: str, severity: str = ERROR) -> None:
+    click.echo(f"verify: {coloured(severity)}: {printable(message)}", err=True, color=_colour())
+
+
+def complain_of(problems: Iterable[str], warnings: Iterable[str] = ()) -> None:
+    for warning in warnings:
+        complain(warning, WARNING)
+    for problem in problems:
+        complain(problem)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress | None]:
+    """On a terminal only, and only for a run that takes more than one batch."""
+    with ExitStack() as stack:
+        bars: list[Any] = []
+
+        def advance(done: int, total: int) -> None:
+            if not bars and done < total:
+                bars.append(stack.enter_context(click.progressbar(length=total, show_pos=True, file=sys.stderr)))
+            for bar in bars:
+                bar.update(done - bar.pos)
+
+        yield advance if sys.stderr.isatty() else None

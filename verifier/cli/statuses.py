@@ -1,0 +1,55 @@
+"""Runs the command line, and turns every way in which it can end into an exit status."""
+
+import io
+import sys
+
+import click
+
+from verifier.api.report import BAD_INPUT
+from verifier.cli.check import command
+from verifier.cli.output import complain
+from verifier.engine.workers import WorkerError
+from verifier.findings.fault import InputError
+
+INTERNAL_ERROR = 70
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+def run(arguments: list[str]) -> int:
+    """A command returns its status, or ends with `ctx.exit`."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        status = _invoke(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        return PIPE_CLOSED
+    except click.ClickException as error:
+        error.show()
+        return BAD_INPUT
+    except (click.Abort, KeyboardInterrupt):
+        complain("interrupted")
+        return INTERRUPTED
+    except (InputError, OSError) as error:
+        complain(str(error))
+        return BAD_INPUT
+    except (WorkerError, MemoryError) as error:
+        complain(str(error) or "out of memory")
+        return INTERNAL_ERROR
+    except Exception as error:
+        import traceback
+
+        complain("this is a bug in verify, not a verdict; please report it with the lines below")
+        traceback.print_exception(error)
+        return INTERNAL_ERROR
+    return status
+
+
+def _invoke(arguments: list[str]) -> int:
+    try:
+        return int(command.main(arguments, "verify", standalone_mode=False) or 0)
+    except SystemExit as request:
+        # Click ends a closed pipe with status 1, which here would mean "rejected".
+        return PIPE_CLOSED if isinstance(request.__context__, BrokenPipeError) else int(request.code or 0)

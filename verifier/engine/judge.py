@@ -1,0 +1,135 @@
+"""The verdict on one class. It travels between processes, so it is plain data."""
+
+from typing import TypeAlias
+
+from verifier.analysis.limits import limit_of, measure
+from verifier.classfile import versions
+from verifier.classfile.model import ClassFile
+from verifier.classfile.symbols import NO_SYMBOL, text_of
+from verifier.classfile.tables import source_file
+from verifier.classpath.hierarchy import LoadedClass
+from verifier.classpath.lookup import ANY_RELEASE
+from verifier.classpath.source import NOT_AN_INPUT, Source
+from verifier.drivers.choice import verify_methods
+from verifier.engine import findings as make
+from verifier.engine.session import Session, Subject
+from verifier.findings.fault import Fault
+from verifier.findings.records import ERROR, OK, REJECTED, Finding, MethodResult, verdict_of
+from verifier.rules.step import Step
+
+# The name, findings, methods, source file, and the numbers of the nearest supertypes among the inputs.
+Judgement: TypeAlias = tuple[str | None, tuple[Finding, ...], tuple[MethodResult, ...], str | None, tuple[int, ...]]
+
+
+def judge(session: Session, source: Source, infer: bool, lints: tuple[str, ...], with_methods: bool) -> Judgement:
+    try:
+        subject = session.open(source)
+    except Fault as fault:
+        return unread(source, fault)
+    cls = subject.cls
+    findings = make.placement_findings(source, cls)
+    findings += _own_findings(session, subject, infer)
+    supertypes: list[int] = []
+    if subject.loaded.fault is None:
+        _trace_supertypes(session, subject.loaded, infer, supertypes, findings)
+    if lints:
+        from verifier.analysis.lint import lint
+
+        findings += lint(cls, lints)
+    methods = method_results(measure(cls), findings) if with_methods else ()
+    return text_of(cls.name), tuple(findings), methods, source_file(cls) if findings else None, tuple(supertypes)
+
+
+def unread(source: Source, fault: Fault) -> Judgement:
+    name = NO_SYMBOL if source.header is None else source.header.name
+    return None if name == NO_SYMBOL else text_of(name), (make.class_finding(fault),), (), None, ()
+
+
+def format_findings(cls: ClassFile) -> list[Finding]:
+    return [make.method_finding(cls, method, method.fault) for method in cls.methods if method.fault is not None]
+
+
+def method_results(steps: list[Step], findings: list[Finding]) -> tuple[MethodResult, ...]:
+    by_method: dict[str | None, tuple[Finding, ...]] = {}
+    for finding in findings:
+        by_method[finding.method] = (*by_method.get(finding.method, ()), finding)
+    return tuple(
+        [
+            MethodResult(
+                text_of(step.method.name),
+                text_of(step.method.descriptor),
+                verdict_of(by_method.get(step.method.label(), ())) if findings else OK,
+                step.method.argument_slots(),
+                limit_of(step, step.stack_use),
+                limit_of(step, step.locals_use),
+            )
+            for step in steps
+        ]
+    )
+
+
+def _own_findings(session: Session, subject: Subject, infer: bool) -> list[Finding]:
+    cls, loaded = subject.cls, subject.loaded
+    findings: list[Finding] = []
+    refusal = session.lookup.version_fault(cls)
+    if refusal is not None:
+        findings.append(make.class_finding(refusal))
+    elif cls.major > versions.NEWEST or (cls.minor != 0 and session.lookup.release == ANY_RELEASE):
+        findings += make.version_warnings(cls)
+    # What is wrong with the class's own bytes is told below, method by method.
+    if loaded.fault is not None and loaded.fault is not loaded.header.fault:
+        findings.append(make.load_finding(loaded, loaded.fault))
+    if loaded.header.fault is not None:
+        findings += format_findings(cls)
+    for step in verify_methods(cls, subject.lattice, infer):
+        if not step.is_sound() or step.doubts is not None:
+            findings += make.step_findings(step)
+    return _each_missing_class_once(findings) if len(findings) > 1 else findings
+
+
+def _each_missing_class_once(findings: list[Finding]) -> list[Finding]:
+    first = {finding.missing: finding for finding in reversed(findings)}
+    return [finding for finding in findings if finding.missing is None or first[finding.missing] is finding]
+
+
+def _trace_supertypes(
+    session: Session, cls: LoadedClass, infer: bool, inputs: list[int], findings: list[Finding]
+) -> None:
+    """Linking a class verifies its supertypes. Those among the inputs get their own turn."""
+    pending = [cls]
+    seen: set[LoadedClass] | None = None
+    while pending:
+        for supertype in pending.pop().supertypes():
+            source = supertype.source
+            if source is None or (source.is_platform and not source.has_code):
+                continue
+            if source.number != NOT_AN_INPUT:
+                inputs.append(source.number)
+                continue
+            seen = set() if seen is None else seen
+            if supertype not in seen:
+                seen.add(supertype)
+                pending.append(supertype)
+                if source.has_code:
+                    findings += inherited_findings(text_of(supertype.name), _neighbour(session, source, infer))
+
+
+def _neighbour(session: Session, source: Source, infer: bool) -> tuple[Finding, ...]:
+    if source not in session.neighbours:
+        try:
+            session.neighbours[source] = tuple(_own_findings(session, session.open(source), infer))
+        except Fault as fault:
+            session.neighbours[source] = (make.class_finding(fault),)
+    return session.neighbours[source]
+
+
+def inherited_findings(supertype: str, findings: tuple[Finding, ...]) -> list[Finding]:
+    """What a supertype's own findings mean for a class that is linked with it."""
+    errors = [finding for finding in findings if finding.severity == ERROR]
+    if verdict_of(findings) == REJECTED:
+        cause = next(error for error in errors if verdict_of((error,)) == REJECTED)
+        where = "" if cause.method is None else f" in {cause.method}"
+        message = f"the supertype {supertype} is rejected: {cause.rule}{where}"
+        return [Finding("rejected-supertype", ERROR, message, found=supertype)]
+    message = f"the supertype {supertype} is unresolved"
+    return [Finding(e.rule, ERROR, f"{message}: {e.message}", missing=e.missing) for e in errors[:1]]

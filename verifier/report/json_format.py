@@ -1,0 +1,60 @@
+"""The report as one JSON document, with a class on each line."""
+
+import json
+from collections.abc import Iterator
+from json.encoder import encode_basestring_ascii as quoted
+
+from verifier import __version__
+from verifier.api.report import Report
+from verifier.findings.records import (
+    FORMAT_VERSION,
+    OK,
+    REJECTED,
+    UNRESOLVED,
+    ClassResult,
+    Finding,
+    Limit,
+    MethodResult,
+)
+
+_ALWAYS = {"rule", "severity", "method", "offset", "line", "message"}
+
+
+def render(report: Report, with_methods: bool = False) -> Iterator[str]:
+    verdicts = report.verdicts()
+    summary = {"classes": len(report.classes), **{kind: verdicts[kind] for kind in (OK, REJECTED, UNRESOLVED)}}
+    head = {
+        "format_version": FORMAT_VERSION,
+        "verify_version": __version__,
+        "summary": summary | {"excluded": report.excluded} | report.exemptions(),
+        "problems": report.problems,
+    }
+    yield json.dumps(head)[:-1] + ', "classes": ['
+    yield ",\n".join([_class_line(result, with_methods) for result in report.classes])
+    yield "]}"
+
+
+def _class_line(result: ClassResult, with_methods: bool) -> str:
+    """Most classes have nothing but a verdict, and a hundred thousand calls of `dumps` would show."""
+    name = "null" if result.name is None else quoted(result.name)
+    line = f'{{"source": {quoted(result.source)}, "name": {name}, "verdict": "{result.verdict}", '
+    if not (result.findings or result.exempted or result.methods or with_methods):
+        return line + '"findings": []}'
+    rest: dict[str, object] = {"findings": [_finding(finding) for finding in result.findings]}
+    if result.exempted:
+        rest["exempted"] = [_finding(finding) | {"reason": reason} for finding, reason in result.exempted]
+    if result.methods or with_methods:
+        rest["methods"] = [_method(method) for method in result.methods]
+    return line + json.dumps(rest)[1:]
+
+
+def _finding(finding: Finding) -> dict[str, object]:
+    return {key: value for key, value in finding._asdict().items() if value is not None or key in _ALWAYS}
+
+
+def _method(method: MethodResult) -> dict[str, object]:
+    return method._asdict() | {"max_stack": _limit(method.max_stack), "max_locals": _limit(method.max_locals)}
+
+
+def _limit(limit: Limit) -> dict[str, object]:
+    return limit._asdict()

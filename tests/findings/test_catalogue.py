@@ -1,0 +1,62 @@
+import ast
+import re
+import warnings
+import zipfile
+import zlib
+from pathlib import Path
+
+import pytest
+
+from verifier.analysis.lint import LINTS
+from verifier.api import verify
+from verifier.assembly import assemble
+from verifier.findings.catalogue import catalogue
+
+SOURCE = Path(__file__).parents[2] / "verifier"
+RULES = list(catalogue().values())
+RULE_NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)+")
+
+
+def strings_in(node):
+    return {each.value for each in ast.walk(node) if isinstance(each, ast.Constant) and isinstance(each.value, str)}
+
+
+def rules_raised_in(module):
+    """The first argument of each Fault and Finding: a literal, or what the module assigns to that variable."""
+    nodes = list(ast.walk(module))
+    calls = [n for n in nodes if isinstance(n, ast.Call) and getattr(n.func, "id", "") in ("Fault", "Finding")]
+    arguments = [call.args[0] for call in calls if call.args]
+    variables = {argument.id for argument in arguments if isinstance(argument, ast.Name)}
+    for node in nodes:
+        if isinstance(node, ast.Assign | ast.AnnAssign):
+            targets = [n for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
+            arguments += [node] * any(target.id in variables for target in targets)
+    return {text for argument in arguments for text in strings_in(argument) if RULE_NAME.fullmatch(text)}
+
+
+def test_the_catalogue_has_exactly_the_rules_of_the_source():
+    modules = [ast.parse(path.read_text(encoding="utf-8")) for path in SOURCE.rglob("*.py")]
+    assert set().union(*map(rules_raised_in, modules)) == set(catalogue())
+
+
+def test_the_lints_are_marked():
+    assert {rule.name for rule in RULES if rule.lint} == set(LINTS)
+
+
+def stored_in_jar(path, cls, entry, how):
+    with zipfile.ZipFile(path, "w") as jar, warnings.catch_warnings(action="ignore"):
+        for _ in range(2 if how == "twice" else 1):
+            jar.writestr(entry, cls.data)
+    if how == "with a wrong CRC":
+        path.write_bytes(path.read_bytes().replace(zlib.crc32(cls.data).to_bytes(4, "little"), bytes(4)))
+    return path
+
+
+@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
+def test_the_example_breaks_its_rule_and_no_other(rule, tmp_path):
+    classes = assemble(rule.example)
+    inputs = [cls.data for cls in classes]
+    if storage := re.match(r"; stored in a jar as ([\w/.]+)(?:, (.*))?", rule.example):
+        inputs = stored_in_jar(tmp_path / "example.jar", classes[0], *storage.groups())
+    result = verify(inputs, lint=[rule.name] * rule.lint).classes[0]
+    assert [(finding.rule, finding.severity) for finding in result.findings] == [(rule.name, rule.severity)]

@@ -1,0 +1,68 @@
+"""The rule catalogue, for a terminal and as the page docs/rules.md."""
+
+import textwrap
+from collections.abc import Collection, Iterator
+
+from verifier.findings.catalogue import Rule
+from verifier.findings.records import OPEN_RULES, UNRESOLVED
+from verifier.report.terminal import coloured, columns
+
+_WIDTH = 80
+_PAGE_HEAD = """\
+# Rules
+
+Every finding names one of these rules; `verify rules NAME` prints its entry. The examples are in the \
+[assembler's syntax](corpus.md).
+
+| Kind | Meaning |
+|---|---|
+| error | The JVM refuses the class |
+| unresolved | The verdict stays open |
+| warning | The verdict is not affected; `--strict` fails on it |
+| lint | A warning that is given only with `--lint NAME` or `--lint all` |
+
+`verify rules --format markdown` writes this page from `verifier/findings/rules.toml`.
+"""
+
+
+def listing(rules: Collection[Rule]) -> Iterator[str]:
+    rows = [(rule.name, coloured(_kind(rule), _colour(rule)), rule.summary) for rule in rules]
+    yield from columns(rows, indent="")
+    yield ""
+    yield "`verify rules NAME` explains one."
+
+
+def entry(rule: Rule) -> Iterator[str]:
+    yield f"{coloured(f'{_kind(rule)}[{rule.name}]', _colour(rule))}: {rule.summary}"
+    yield ""
+    yield from textwrap.wrap(rule.explanation, _WIDTH, break_on_hyphens=False)
+    yield from ["", "Example:", *textwrap.indent(rule.example, "    ").split("\n")]
+    if rule.jvms:
+        yield from ["", f"See JVMS {rule.jvms}."]
+
+
+def page(rules: Collection[Rule]) -> Iterator[str]:
+    yield from [_PAGE_HEAD, "| Rule | Kind | Summary |", "|---|---|---|"]
+    for rule in rules:
+        yield f"| [{rule.name}](#{rule.name}) | {_kind(rule)} | {_markdown(rule.summary)} |"
+    for rule in rules:
+        yield ""
+        yield from section(rule)
+
+
+def section(rule: Rule) -> Iterator[str]:
+    source = f", JVMS {rule.jvms}" if rule.jvms else ""
+    yield from [f"## {rule.name}", "", f"{_markdown(rule.summary)} ({_kind(rule).capitalize()}{source}.)", ""]
+    yield from [_markdown(rule.explanation), "", "```", rule.example, "```"]
+
+
+def _kind(rule: Rule) -> str:
+    return "lint" if rule.lint else _colour(rule)
+
+
+def _colour(rule: Rule) -> str:
+    return UNRESOLVED if rule.name in OPEN_RULES else rule.severity
+
+
+def _markdown(text: str) -> str:
+    return text.replace("<", "&lt;")

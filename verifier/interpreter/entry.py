@@ -28,9 +28,7 @@ def choose(linked: RuntimeClass, wanted: str, words: Sequence[str]) -> Method:
     }
     named = [method for key, method in methods.items() if wanted in (key, key.partition("(")[0])]
     if not named:
-        raise InputError(
-            f"{linked.type} has no method {wanted}; it has {', '.join(methods) or 'none to run'}"
-        )
+        raise InputError(f"{linked.type} has no method {wanted}; it has {', '.join(methods) or 'none to run'}")
     mains = [methods[key] for key in _MAIN_METHODS if methods.get(key) in named]
     fitting = mains[:1] or [method for method in named if _takes(method.body().site, words)]
     if len(fitting) == 1:

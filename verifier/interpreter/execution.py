@@ -44,9 +44,7 @@ def step(frame: Frame, world: World) -> Instance | None:
 def _catch(frame: Frame, throwable: Instance) -> bool:
     body, offset = frame.body, frame.instruction.offset
     for start, end, target, caught in body.handlers:
-        if start <= offset < end and (
-            not caught or throwable.type.is_subtype_of(body.constants.type(caught))
-        ):
+        if start <= offset < end and (not caught or throwable.type.is_subtype_of(body.constants.type(caught))):
             frame.enter_handler(target, throwable)
             return True
     return False
@@ -82,7 +80,7 @@ def _execute(frame: Frame, world: World, instruction: Instruction) -> i64:
     elif operation == op.GOTO or operation == op.GOTO_W:
         following = operand
     elif operation == op.JSR or operation == op.JSR_W:
-        frame.push(ReturnAddress(following))
+        frame.push(ReturnAddress(following, operand))
         following = operand
     elif operation == op.RET:
         following = cast(ReturnAddress, frame.load(operand, ADDRESS)).offset

@@ -53,9 +53,7 @@ def launch(machine: Machine, class_name: str, method: str, words: Sequence[str])
     sys.setrecursionlimit(_HOST_CALLS)
     with ThreadPoolExecutor(1) as thread:
         try:
-            return thread.submit(
-                _ending_of, machine, lambda: _call(machine, class_name, method, words)
-            ).result()
+            return thread.submit(_ending_of, machine, lambda: _call(machine, class_name, method, words)).result()
         finally:
             machine.budget.cancel()
             thread.shutdown()
@@ -89,17 +87,13 @@ def _ending_of(machine: Machine, action: Callable[[], Ending]) -> Ending:
         except Thrown as thrown:
             return Ending(THREW, utf16.join_pairs(stack_trace(machine, thrown.throwable)))
     except Thrown as second:
-        return Ending(
-            THREW, f"{second.throwable.type.java_name()}, while an uncaught exception was described\n"
-        )
+        return Ending(THREW, f"{second.throwable.type.java_name()}, while an uncaught exception was described\n")
     except RecursionError:
         return Ending(STOPPED, "the result is nested too deeply to print")
     except Exit as leaving:
         return Ending(EXITED, status=leaving.status)
     except (Violation, Fault, Stop) as error:
-        return Ending(
-            STOPPED if isinstance(error, Stop) else VIOLATED, str(error), location=_location(machine)
-        )
+        return Ending(STOPPED if isinstance(error, Stop) else VIOLATED, str(error), location=_location(machine))
 
 
 def _location(machine: Machine) -> Location | None:

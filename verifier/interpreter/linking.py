@@ -201,18 +201,10 @@ class Linker:
         """The declarations in its interfaces that none of the others overrides."""
         declared = [holder.methods[key] for holder in start.interfaces if key in holder.methods]
         visible = [method for method in declared if not method.is_static and not method.is_private]
-        return [
-            method
-            for method in visible
-            if not any(method.owner in other.owner.interfaces for other in visible)
-        ]
+        return [method for method in visible if not any(method.owner in other.owner.interfaces for other in visible)]
 
     def _absent(self, start: RuntimeClass, site: Site, error: str) -> Exception:
-        return (
-            not_modelled(str(site))
-            if _may_be_unmodelled(start, site)
-            else self._world.error(error, str(site))
-        )
+        return not_modelled(str(site)) if _may_be_unmodelled(start, site) else self._world.error(error, str(site))
 
 
 def _may_be_unmodelled(start: RuntimeClass, site: Site) -> bool:

@@ -126,9 +126,7 @@ def _invoke(frame: Frame, world: World, operation: i64, site: Site) -> None:
         _construct(frame, world, site, arguments)
         return
     if operation != op.INVOKESTATIC:
-        arguments.insert(
-            0, frame.pop_as(frame.body.site.owner if operation == op.INVOKESPECIAL else site.owner)
-        )
+        arguments.insert(0, frame.pop_as(frame.body.site.owner if operation == op.INVOKESPECIAL else site.owner))
     _push_result(frame, world.invoke(operation, site, arguments))
 
 

@@ -66,9 +66,7 @@ def show(value: Value) -> str:
         return _MARKS.get(value) or value.describe()
     name = str(value.type).rpartition("/")[2]
     if value.type.name == STRING and isinstance(value.state, str):
-        return f'"{utf16.join_pairs(value.state[:_LONGEST_STRING])}"' + "..." * (
-            len(value.state) > _LONGEST_STRING
-        )
+        return f'"{utf16.join_pairs(value.state[:_LONGEST_STRING])}"' + "..." * (len(value.state) > _LONGEST_STRING)
     if value.type.name in UNBOXED and isinstance(value.state, int | float | str):
         return f"{name}({primitive_text(UNBOXED[value.type.name], value.state)})"
     return name.replace("[]", f"[{len(value.slots)}]", 1)
@@ -91,9 +89,7 @@ class Tracer:
         frame = frames[-1]
         self.peaks.setdefault(frame.body, 0)
         slots = list(map(show, frame.locals))
-        self._emit(
-            Call(len(frames) - 1, str(frame.body.site), len(frame.stack), slots, _return_point(frames))
-        )
+        self._emit(Call(len(frames) - 1, str(frame.body.site), len(frame.stack), slots, _return_point(frames)))
 
     def stepped(self, frames: list[Frame], instruction: Instruction, caught: Instance | None) -> None:
         frame = frames[-1]
@@ -108,9 +104,7 @@ class Tracer:
 
     def _left(self, frames: list[Frame], value: Value, is_thrown: bool) -> None:
         shown = None if value is VOID else show(value)
-        self._emit(
-            Return(len(frames) - 1, str(frames[-1].body.site), shown, is_thrown, _return_point(frames))
-        )
+        self._emit(Return(len(frames) - 1, str(frames[-1].body.site), shown, is_thrown, _return_point(frames)))
 
 
 def _return_point(frames: list[Frame]) -> ReturnPoint | None:

@@ -82,8 +82,9 @@ class Uninitialized(Value):
 
 @final
 class ReturnAddress(Value):
-    def __init__(self, offset: i64) -> None:
+    def __init__(self, offset: i64, subroutine: i64) -> None:
         super().__init__(ADDRESS)
+        self.subroutine: Final = subroutine
         self.offset: Final = offset
 
     def describe(self) -> str:

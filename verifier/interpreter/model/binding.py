@@ -108,9 +108,7 @@ def bind(machine: Machine, owner: Type, key: str, member: Member) -> Native:
         readers.append(_untouched if nullable else _reader(machine, machine.types.of(descriptor)))
     result_type = machine.types.of(result)
     leading = [machine] if member.takes_machine else []
-    may_return_receiver = (
-        owner.descriptor == STR and result in (STR, SEQ) and not key.startswith(STATIC_PREFIX)
-    )
+    may_return_receiver = owner.descriptor == STR and result in (STR, SEQ) and not key.startswith(STATIC_PREFIX)
 
     def native(arguments: list[Value]) -> Value:
         plain = [read(argument) for read, argument in zip(readers, arguments, strict=True)]

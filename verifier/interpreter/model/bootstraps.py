@@ -47,9 +47,7 @@ class _CallSite(NamedTuple):
             raise self.malformed()
 
     def malformed(self) -> Thrown:
-        return self.machine.error(
-            "BootstrapMethodError", f"the arguments do not suit the call site {self.site.key}"
-        )
+        return self.machine.error("BootstrapMethodError", f"the arguments do not suit the call site {self.site.key}")
 
     def take(self, tag: int) -> int:
         """The pool index of the next bootstrap argument."""
@@ -81,8 +79,7 @@ def _concatenation(call: _CallSite, recipe: str) -> Native:
     machine, types = call.machine, call.site.parameters
     call.require(recipe.count("\1") == len(types) and machine.types.of(STR).fits(call.site.result))
     pieces = [
-        re.sub("\2", lambda _: call.constants.pool.text(call.take(tags.STRING)), piece)
-        for piece in recipe.split("\1")
+        re.sub("\2", lambda _: call.constants.pool.text(call.take(tags.STRING)), piece) for piece in recipe.split("\1")
     ]
     first, *others = map(utf16.split_pairs, pieces)
 
@@ -122,11 +119,7 @@ def _lambda(call: _CallSite) -> Native:
 def _forwarder(call: _CallSite, declared: Site, instantiated: Site, kind: int, target: Site) -> Native:
     machine, constructs = call.machine, kind == tags.REF_NEW_INVOKE_SPECIAL
     given = call.site.parameters + instantiated.parameters
-    wanted = (
-        target.parameters
-        if constructs or kind == tags.REF_INVOKE_STATIC
-        else [target.owner, *target.parameters]
-    )
+    wanted = target.parameters if constructs or kind == tags.REF_INVOKE_STATIC else [target.owner, *target.parameters]
     result_type = target.owner if constructs else target.result
     call.require(len(given) == len(wanted))
     call.require([type.tag for type in declared.parameters] == [type.tag for type in instantiated.parameters])
@@ -140,11 +133,7 @@ def _forwarder(call: _CallSite, declared: Site, instantiated: Site, kind: int, t
             machine.invoke(_INVOKERS[kind], target, [result, *operands])
         else:
             result = machine.invoke(_INVOKERS[kind], target, operands)
-        return (
-            VOID
-            if declared.result.descriptor == "V"
-            else _adapted(machine, result, result_type, declared.result)
-        )
+        return VOID if declared.result.descriptor == "V" else _adapted(machine, result, result_type, declared.result)
 
     return forward
 

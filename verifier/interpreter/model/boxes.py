@@ -69,11 +69,7 @@ def hash_code(letter: str, content: Any) -> int:
     if letter == "Z":
         return 1231 if content else 1237
     bits = (
-        float_bits(content)
-        if letter == "F"
-        else double_bits(content)
-        if letter == "D"
-        else order_key(letter, content)
+        float_bits(content) if letter == "F" else double_bits(content) if letter == "D" else order_key(letter, content)
     )
     return bits ^ bits >> 32 if letter in "JD" else bits
 

@@ -44,9 +44,7 @@ def natural_order(machine: Machine, left: Value, right: Value) -> int:
     return int(send(machine, "java/lang/Comparable", "compareTo", f"({OBJ})I", comparable, right))
 
 
-def _combinator(
-    number: int, owner: str, name: str, parameters: list[str], behaviour: Callable[..., Any]
-) -> Members:
+def _combinator(number: int, owner: str, name: str, parameters: list[str], behaviour: Callable[..., Any]) -> Members:
     """A method that returns another `owner`. `behaviour` is given its operands, as Python functions."""
     operands = parameters if name.startswith("static ") else [owner, *parameters]
     key = "".join(_ABSTRACT_METHODS[owner])

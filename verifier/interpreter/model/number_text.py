@@ -38,9 +38,7 @@ def shortest_decimal(number: float, is_float: bool) -> Decimal:
     """The closest of the shortest decimals, of two digits or more, that read back as this number."""
     candidates = (
         Context(digits, rounding).create_decimal_from_float(number)
-        for digits in count(
-            2 if is_float else max(len(Decimal(repr(number)).normalize().as_tuple().digits), 2)
-        )
+        for digits in count(2 if is_float else max(len(Decimal(repr(number)).normalize().as_tuple().digits), 2))
         for rounding in (ROUND_HALF_EVEN, ROUND_UP, ROUND_DOWN)
     )
     return next(candidate for candidate in candidates if nearest(candidate, is_float) == number)

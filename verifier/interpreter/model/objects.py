@@ -104,9 +104,7 @@ def _compare_constants(machine: Machine, left: Instance, right: Instance) -> int
 
 def _constant_named(machine: Machine, cls: Instance, name: Value) -> Value:
     type: Type = state_of(cls)
-    constants = machine.invoke(
-        op.INVOKESTATIC, machine.site(type.name, "values", f"()[{type.descriptor}"), []
-    )
+    constants = machine.invoke(op.INVOKESTATIC, machine.site(type.name, "values", f"()[{type.descriptor}"), [])
     if name is NULL:
         raise JavaError("NullPointerException", "Name is null")
     for constant in machine.instance(constants).slots:

@@ -239,6 +239,4 @@ def _builder(name: str) -> Members:
     })  # fmt: skip
 
 
-CLASSES = {STRING: _STRING} | {
-    name: _builder(name) for name in ("java/lang/StringBuilder", "java/lang/StringBuffer")
-}
+CLASSES = {STRING: _STRING} | {name: _builder(name) for name in ("java/lang/StringBuilder", "java/lang/StringBuffer")}

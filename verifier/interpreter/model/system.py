@@ -65,9 +65,7 @@ def _check_copy(source: Instance, start: int, target: Instance, at: int, count: 
     sides = [("source", source, start), ("destination", target, at)]
     for side, array, _ in sides:
         if array.type.component is None:
-            raise JavaError(
-                "ArrayStoreException", f"arraycopy: {side} type {array.type.java_name()} is not an array"
-            )
+            raise JavaError("ArrayStoreException", f"arraycopy: {side} type {array.type.java_name()} is not an array")
     if _kind(source) != _kind(target):
         mismatch = f"can not copy {_kind(source)}[] into {_kind(target)}[]"
         raise JavaError("ArrayStoreException", f"arraycopy: type mismatch: {mismatch}")
@@ -86,14 +84,10 @@ def _kind(array: Instance) -> str:
 
 
 def _outside(index: str, array: Instance) -> JavaError:
-    return JavaError(
-        _OUT_OF_BOUNDS, f"arraycopy: {index} out of bounds for {_kind(array)}[{len(array.slots)}]"
-    )
+    return JavaError(_OUT_OF_BOUNDS, f"arraycopy: {index} out of bounds for {_kind(array)}[{len(array.slots)}]")
 
 
-def _array_text(
-    machine: Machine, array: Value, text: Callable[[Machine, Type, Value], str] = value_text
-) -> str:
+def _array_text(machine: Machine, array: Value, text: Callable[[Machine, Type, Value], str] = value_text) -> str:
     if not isinstance(array, Instance):
         return "null"
     return f"[{joined(machine, [text(machine, array.type.element(), e) for e in array.slots], ', ')}]"
@@ -144,11 +138,7 @@ def _sort(machine: Machine, array: Instance, comparator: Value = NULL) -> None:
 
 
 def _arrays_equal(machine: Machine, left: Value, right: Value) -> bool:
-    if (
-        not isinstance(left, Instance)
-        or not isinstance(right, Instance)
-        or len(left.slots) != len(right.slots)
-    ):
+    if not isinstance(left, Instance) or not isinstance(right, Instance) or len(left.slots) != len(right.slots):
         return left is right
     machine.budget.count_work(SLOT_BYTES * len(left.slots))
     if left.type.element().tag == REFERENCE:

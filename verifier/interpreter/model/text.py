@@ -27,9 +27,7 @@ from verifier.interpreter.signals import not_modelled
 from verifier.interpreter.types import Type
 from verifier.interpreter.values import NULL, Instance, Value
 
-_SPECIFIER = re.compile(
-    r"%(?:([1-9]\d{0,5})\$)?([-+ 0,]*)(\d{0,9})(?:\.(\d{1,3}))?(.?)", re.ASCII | re.DOTALL
-)
+_SPECIFIER = re.compile(r"%(?:([1-9]\d{0,5})\$)?([-+ 0,]*)(\d{0,9})(?:\.(\d{1,3}))?(.?)", re.ASCII | re.DOTALL)
 _WHOLE_BITS = {"B": 8, "S": 16, "I": 32, "J": 64}
 # For each conversion, the flags that it takes, and whether it takes a precision.
 _CONVERSIONS = {
@@ -62,8 +60,7 @@ def overloads(template: str, use: Callable[..., Any], extra: tuple[str, ...] = (
         return method
 
     return {
-        template.format(f"{parameter}?"): overload(parameter)
-        for parameter in [*PRIMITIVES, "[C", OBJ, STR, *extra]
+        template.format(f"{parameter}?"): overload(parameter) for parameter in [*PRIMITIVES, "[C", OBJ, STR, *extra]
     }
 
 

@@ -1,0 +1,61 @@
+"""Holds concrete runs of every method against the frames that inference finds."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import NamedTuple
+
+from verifier.api.report import BAD_INPUT, FAILED, Report
+from verifier.api.sessions import Inputs, open_session
+from verifier.classpath.source import Source
+from verifier.crosscheck.survey import DEFAULT_RUNS, Plan, Survey, combined, survey_class
+from verifier.engine.environment import Environment
+from verifier.engine.gather import gather
+from verifier.engine.judge import Judgement, judge
+from verifier.engine.session import Session
+from verifier.engine.workers import Progress, map_classes
+from verifier.findings.fault import Fault, InputError
+from verifier.interpreter.lineage import lineage_in
+
+_COST_PER_RUN = 20
+
+
+class CrosscheckResult(NamedTuple):
+    """`survey` is what the runs showed; `report` has the verifier's verdicts on the same classes."""
+
+    survey: Survey
+    report: Report
+
+    def exit_status(self, *, allow_unresolved: bool = False) -> int:
+        status = self.report.exit_status(allow_unresolved=allow_unresolved)
+        return FAILED if self.survey.disagreements and status != BAD_INPUT else status
+
+
+def crosscheck(
+    inputs: Inputs,
+    environment: Environment | None = None,
+    *,
+    seed: int = 0,
+    runs: int = DEFAULT_RUNS,
+    only: str = "",
+    exclude: Iterable[str] = (),
+    jobs: int | None = 1,
+    progress: Progress | None = None,
+) -> CrosscheckResult:
+    """Run each method whose name, as in `p/A.run(J)I`, holds `only`, with `runs` seeds counted from `seed`."""
+    with open_session(inputs, environment, exclude) as session:
+        task = partial(_survey, Plan(seed, runs, only))
+        results = map_classes(session, task, jobs, progress, _COST_PER_RUN * runs)
+        survey = combined([survey for _, survey in results if survey is not None])
+        if only and not (survey.methods or survey.skipped or session.problems):
+            raise InputError(f"no method with code has {only} in its name")
+        return CrosscheckResult(survey, Report(session, gather(session, [judgement for judgement, _ in results])))
+
+
+def _survey(plan: Plan, session: Session, source: Source) -> tuple[Judgement, Survey | None]:
+    judgement = judge(session, source, False, (), False)
+    try:
+        subject = session.open(source)
+    except Fault:
+        return judgement, None
+    lineage = partial(lineage_in, subject.loader)
+    return judgement, survey_class(source.label(), subject.cls, subject.lattice, lineage, plan)

@@ -1,0 +1,172 @@
+"""Runs a method on the concrete interpreter."""
+
+import os
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from verifier.analysis.limits import limit_of, measure
+from verifier.api.report import FAILED, PASSED, UNDECIDED
+from verifier.api.sessions import Input, open_session
+from verifier.classfile.model import ClassFile
+from verifier.classfile.symbols import symbol_of, text_of
+from verifier.classpath.source import MemorySource, Source
+from verifier.engine.environment import Environment
+from verifier.engine.judge import Judgement, judge, unread
+from verifier.engine.session import Session, Subject
+from verifier.findings.fault import Fault, InputError
+from verifier.findings.records import OK, REJECTED, ClassResult
+from verifier.interpreter import launch, utf16
+from verifier.interpreter.budget import DEFAULT_MEBIBYTES, DEFAULT_STEPS, Allowance
+from verifier.interpreter.launch import Ending
+from verifier.interpreter.lineage import lineage_in
+from verifier.interpreter.machine import Console, Library, Machine
+from verifier.interpreter.model.platform import Model
+from verifier.interpreter.tracing import Event, Tracer
+
+REFUSED = "refused"
+
+Writer = Callable[[str], object]
+
+
+class Peak(NamedTuple):
+    """The deepest operand stack that a method had, beside its `max_stack`."""
+
+    method: str
+    seen: int
+    computed: int | None
+    declared: int
+
+
+class RunResult(NamedTuple):
+    """`out` and `err` hold what no writer took. `refused` is a class that the run needed and did not pass."""
+
+    ending: Ending
+    instructions: int
+    out: str
+    err: str
+    peaks: list[Peak]
+    refused: ClassResult | None
+
+    def exit_status(self) -> int:
+        if self.refused is not None:
+            return FAILED if self.refused.verdict == REJECTED else UNDECIDED
+        statuses = {launch.RETURNED: PASSED, launch.EXITED: self.ending.status & 0xFF, launch.STOPPED: UNDECIDED}
+        return statuses.get(self.ending.kind, FAILED)
+
+
+def run(
+    cls: Input | Sequence[bytes],
+    method: str = "main",
+    arguments: Sequence[str] = (),
+    environment: Environment | None = None,
+    *,
+    verify: bool = True,
+    max_steps: int = DEFAULT_STEPS,
+    max_memory: int = DEFAULT_MEBIBYTES,
+    out: Writer | None = None,
+    err: Writer | None = None,
+    trace: Callable[[Event], None] | None = None,
+) -> RunResult:
+    """Run a method of a class file, of a class named on the class path, or of the first of some classes' bytes.
+
+    `arguments` are written as on the command line, and `max_memory` is in MiB. With `trace`, which is
+    given each call, step and return as it happens, the result has `peaks`.
+    """
+    name = cls if isinstance(cls, str) and not os.path.isfile(cls) and not cls.endswith(".class") else None
+    with open_session([] if name else cls, environment) as session:
+        classes = _Classes(session, verify)
+        streams = _Stream(out), _Stream(err)
+        tracer = None if trace is None else Tracer(trace)
+        try:
+            main = classes.start_from(_main_source(session, name))
+        except _Refused as refusal:
+            return RunResult(Ending(REFUSED), 0, "", "", [], refusal.result)
+        library = Library(partial(lineage_in, main.loader), classes.load)
+        machine = Machine(library, Model(), Console(*streams), Allowance(max_steps, max_memory), tracer)
+        try:
+            ending, refused = launch.launch(machine, text_of(main.cls.name), method, arguments), None
+        except _Refused as refusal:
+            ending, refused = Ending(REFUSED), refusal.result
+        peaks = [] if tracer is None else _peaks(tracer)
+        return RunResult(ending, machine.budget.instructions, streams[0].kept(), streams[1].kept(), peaks, refused)
+
+
+def _main_source(session: Session, name: str | None) -> Source:
+    if name is None:
+        if session.problems or not session.sources:
+            raise InputError(session.problems[0] if session.problems else "there is no class to run")
+        if len(session.paths) < len(session.sources):
+            raise InputError(f"{session.paths[0]!s} holds many classes; name one, and give this as --class-path")
+        return session.sources[0]
+    source = session.find(name)
+    if source is None:
+        raise InputError(f"{name}: no such class file, and no such class on the class path")
+    if source.is_platform:
+        raise InputError(f"{name} belongs to the platform, whose code the interpreter does not run")
+    return source
+
+
+class _Refused(Exception):
+    def __init__(self, source: Source, judgement: Judgement) -> None:
+        name, findings, methods, source_file, _ = judgement
+        self.result = ClassResult(source.label(), name, findings, methods, source_file)
+
+
+class _Classes:
+    """Reads and verifies each class when the run first needs it."""
+
+    def __init__(self, session: Session, verify: bool) -> None:
+        self._session = session
+        self._verify = verify
+
+    def start_from(self, source: Source) -> Subject:
+        self._main = self._open(source)
+        return self._main
+
+    def load(self, name: str) -> ClassFile | None:
+        if name == text_of(self._main.cls.name):
+            return self._main.cls
+        source = self._main.loader.load(symbol_of(name)).source
+        return None if source is None or source.is_platform else self._open(source).cls
+
+    def _open(self, source: Source) -> Subject:
+        try:
+            if not source.has_code:  # The class path is shared, and elsewhere is read without its code.
+                source = MemorySource(source.read(), source.label(), source.name)
+                source.has_code = True
+            subject = self._session.open(source)
+        except Fault as fault:
+            raise _Refused(source, unread(source, fault)) from None
+        if self._verify:
+            refusal = _Refused(source, judge(self._session, source, False, (), False))
+            if refusal.result.verdict != OK:
+                raise refusal
+        return subject
+
+
+class _Stream:
+    """Turns UTF-16 units into text as Java's encoder does: a lone surrogate becomes a question mark."""
+
+    def __init__(self, write: Writer | None) -> None:
+        self._kept: list[str] = []
+        self._write = write or self._kept.append
+        self._waiting = ""
+
+    def __call__(self, units: str) -> None:
+        units, self._waiting = self._waiting + units, ""
+        if "\ud800" <= units[-1:] <= "\udbff":
+            units, self._waiting = units[:-1], units[-1]
+        self._write(utf16.join_pairs(units).encode("utf-8", "replace").decode())
+
+    def kept(self) -> str:
+        return "".join(self._kept)
+
+
+def _peaks(tracer: Tracer) -> list[Peak]:
+    classes = {body.constants.cls for body in tracer.peaks}
+    limits = {step.method: limit_of(step, step.stack_use) for cls in classes for step in measure(cls)}
+    return [
+        Peak(str(body.site), seen, limits[body.member].computed, body.code.max_stack)
+        for body, seen in tracer.peaks.items()
+    ]

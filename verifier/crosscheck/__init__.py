@@ -1,0 +1,1 @@
+"""Holds concrete runs of a method against the frames that inference found for it."""

@@ -1,0 +1,108 @@
+"""Cross-checks every method of one class."""
+
+from collections.abc import Callable
+from typing import Final, NamedTuple
+from zlib import crc32
+
+from verifier.classfile.model import ClassFile
+from verifier.classfile.symbols import bytes_of
+from verifier.classfile.versions import JAVA_6
+from verifier.crosscheck.agreement import Judge
+from verifier.crosscheck.exploration import Exploration
+from verifier.drivers.choice import analyse
+from verifier.findings.fault import Fault
+from verifier.frames.lattice import Lattice
+from verifier.interpreter.code import Body, Constants
+from verifier.interpreter.types import Lineage, Types
+
+DEFAULT_RUNS: Final = 2
+
+
+class Plan(NamedTuple):
+    """Each method runs once for each of `runs` seeds, counted from `seed`. `only` is part of `p/A.run(J)I`."""
+
+    seed: int
+    runs: int
+    only: str
+
+
+class Disagreement(NamedTuple):
+    source: str
+    method: str
+    offset: int
+    seed: int
+    message: str
+
+
+class Skipped(NamedTuple):
+    """A method for which inference ends in a fault, and so has no frames to compare."""
+
+    source: str
+    method: str
+    reason: str
+
+
+class Survey(NamedTuple):
+    """The instructions of skipped methods count as not covered; `methods` are those that ran."""
+
+    methods: int
+    methods_at_max_stack: int
+    instructions: int
+    covered_instructions: int
+    steps: int
+    disagreements: list[Disagreement]
+    skipped: list[Skipped]
+
+
+def combined(surveys: list[Survey]) -> Survey:
+    return Survey(
+        sum([each.methods for each in surveys]),
+        sum([each.methods_at_max_stack for each in surveys]),
+        sum([each.instructions for each in surveys]),
+        sum([each.covered_instructions for each in surveys]),
+        sum([each.steps for each in surveys]),
+        [disagreement for each in surveys for disagreement in each.disagreements],
+        [skipped for each in surveys for skipped in each.skipped],
+    )
+
+
+def survey_class(
+    source: str, cls: ClassFile, lattice: Lattice, lineage: Callable[[str], Lineage | None], plan: Plan
+) -> Survey:
+    lattice = lattice.as_legacy() if cls.major <= JAVA_6 else lattice
+    types = Types(lineage)
+    constants, judge = Constants(cls, types), Judge(types)
+    explorations: list[Exploration] = []
+    disagreements: list[Disagreement] = []
+    skipped: list[Skipped] = []
+    instructions = 0
+    for member in cls.methods:
+        name = f"{constants.owner.name}.{member.label()}"
+        if member.code is None or plan.only not in name:
+            continue
+        try:
+            body = Body(constants, member, member.code)
+        except Fault as fault:
+            skipped.append(Skipped(source, name, fault.message))
+            continue
+        instructions += len(body.instructions)
+        analysis = analyse(cls, member, lattice, infer=True, trace=True)
+        if analysis.fault is not None:
+            skipped.append(Skipped(source, name, analysis.fault.message))
+            continue
+        exploration = Exploration(body, analysis, judge)
+        explorations.append(exploration)
+        for seed in range(plan.seed, plan.seed + plan.runs):
+            message = exploration.run(seed ^ crc32(bytes_of(member.name)) << 30)
+            if message is not None:
+                disagreements.append(Disagreement(source, name, exploration.offset, seed, message))
+                break
+    return Survey(
+        len(explorations),
+        sum([each.peak == each.max_stack for each in explorations]),
+        instructions,
+        sum([each.covered_instructions() for each in explorations]),
+        sum([int(each.steps) for each in explorations]),
+        disagreements,
+        skipped,
+    )

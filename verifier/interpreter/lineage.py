@@ -1,0 +1,14 @@
+"""Where the interpreter learns the hierarchy: from the headers that the lookup finds."""
+
+from verifier.classfile.symbols import NO_SYMBOL, OBJECT, symbol_of, text_of
+from verifier.classpath.loader import Loader
+from verifier.interpreter.types import Lineage
+
+
+def lineage_in(loader: Loader, name: str) -> Lineage | None:
+    """None for a class that is missing or cannot be read."""
+    header = loader.load(symbol_of(name)).header
+    if header.superclass == NO_SYMBOL:
+        return Lineage(None, [], False) if header.name == OBJECT else None
+    interfaces = [text_of(interface) for interface in header.interfaces]
+    return Lineage(text_of(header.superclass), interfaces, header.is_interface())

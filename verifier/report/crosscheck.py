@@ -1,0 +1,56 @@
+"""The outcome of a cross-check, as text and as JSON."""
+
+import json
+import shlex
+from collections.abc import Iterator
+
+from verifier.api.crosschecking import CrosscheckResult
+from verifier.findings.records import ERROR, FORMAT_VERSION, OK, REJECTED, UNRESOLVED, WARNING
+from verifier.report import text
+from verifier.report.terminal import coloured, columns, counted, printable
+
+_MOST_SKIPPED = 10
+
+
+def render(result: CrosscheckResult) -> Iterator[str]:
+    survey = result.survey
+    for each in survey.disagreements:
+        yield f"{coloured('disagreement', ERROR)}: {printable(each.message)}"
+        yield printable(f"  --> {each.source}, {each.method}, offset {each.offset}, seed {each.seed}")
+        yield printable(f"  To see it alone, add: --only {shlex.quote(each.method)} --seed {each.seed} --runs 1")
+        yield ""
+    for skipped in survey.skipped[:_MOST_SKIPPED]:
+        yield f"{coloured('skipped', WARNING)}: {printable(skipped.reason)}"
+        yield printable(f"  --> {skipped.source}, {skipped.method}")
+    if len(survey.skipped) > _MOST_SKIPPED:
+        yield f"and {len(survey.skipped) - _MOST_SKIPPED:,} more; --format json lists all"
+    if not result.report.classes:
+        return
+    yield text.summary(result.report)
+    yield from columns(
+        [
+            ("methods run", f"{survey.methods:,}, in {counted(survey.steps, 'step')}"),
+            ("instructions covered", _share(survey.covered_instructions, survey.instructions)),
+            ("computed max_stack reached", _share(survey.methods_at_max_stack, survey.methods) + " methods"),
+        ]
+    )
+    yield coloured(counted(len(survey.disagreements), "disagreement"), ERROR if survey.disagreements else OK)
+
+
+def _share(part: int, whole: int) -> str:
+    """Rounded down, so that only all is 100%."""
+    return f"{1000 * part // whole / 10 if whole else 100}%, {part:,} of {whole:,}"
+
+
+def render_json(result: CrosscheckResult) -> Iterator[str]:
+    survey, verdicts = result.survey, result.report.verdicts()
+    document = {
+        "format_version": FORMAT_VERSION,
+        "summary": {"classes": len(result.report.classes)}
+        | {kind: verdicts[kind] for kind in (OK, REJECTED, UNRESOLVED)},
+        "problems": result.report.problems,
+        **survey._asdict(),
+        "disagreements": [each._asdict() for each in survey.disagreements],
+        "skipped": [each._asdict() for each in survey.skipped],
+    }
+    yield json.dumps(document, indent=2)

@@ -1,0 +1,90 @@
+"""A run of the interpreter, as text and as JSON."""
+
+import json
+from collections.abc import Iterator
+
+from verifier.api.running import Peak, RunResult
+from verifier.findings.records import ERROR, FORMAT_VERSION, UNRESOLVED
+from verifier.interpreter.launch import STOPPED, VIOLATED
+from verifier.interpreter.tracing import Call, Event, Step
+from verifier.report import text
+from verifier.report.terminal import coloured, columns, counted, printable
+
+# Past this many frames the lines are not indented further.
+_DEEPEST_INDENT = 24
+_INSTRUCTION_WIDTH = 30
+
+
+def event_line(event: Event) -> str:
+    indent = "| " * min(event.depth, _DEEPEST_INDENT)
+    if isinstance(event, Step):
+        caught = "" if event.handler is None else f"  threw, caught at {event.handler}"
+        return printable(
+            f"{indent}{event.offset:>4}  {event.instruction:<{_INSTRUCTION_WIDTH}} {_frame(event)}{caught}"
+        )
+    back = event.returns_to and f"{event.returns_to.method} at {event.returns_to.offset}"
+    if isinstance(event, Call):
+        frame = f"frame {event.depth}, max_stack {event.max_stack}, locals {_slots(event.locals)}"
+        return printable(f"{indent}call {event.method}: {frame}" + (f", returns to {back}" if back else ""))
+    action = " ".join(filter(None, ["throw" if event.is_thrown else "return", event.value]))
+    onward = f" to {back}" if back and not event.is_thrown else ""
+    return printable(f"{indent}{action} from frame {event.depth}{onward}")
+
+
+def _slots(values: list[str]) -> str:
+    return f"[{', '.join(values)}]"
+
+
+def _frame(step: Step) -> str:
+    return f"stack {_slots(step.stack)}  locals {_slots(step.locals)}"
+
+
+def peak_lines(peaks: list[Peak], instructions: int) -> list[str]:
+    rows = [
+        (
+            printable(peak.method),
+            str(peak.seen),
+            "?" if peak.computed is None else str(peak.computed),
+            str(peak.declared),
+        )
+        for peak in peaks
+    ]
+    heading = ("method", "peak depth seen", "computed max_stack", "declared")
+    return ["", counted(instructions, "instruction"), *columns([heading, *rows])]
+
+
+def failure_lines(result: RunResult) -> Iterator[str]:
+    """Why the run ended, unless the program itself ended it."""
+    if result.refused is not None:
+        for finding in result.refused.findings:
+            yield from text.finding_lines(result.refused, finding)
+        yield f"The class is {result.refused.verdict}, so it does not run. --no-verify runs it as far as it goes."
+    ending = result.ending
+    if ending.kind in (VIOLATED, STOPPED):
+        label = coloured("fault", ERROR) if ending.kind == VIOLATED else coloured("stopped", UNRESOLVED)
+        yield f"{label}: {printable(ending.text or '')}"
+    if ending.location is not None:
+        method, line, step = ending.location
+        yield printable(f"  --> {method}, offset {step.offset}" + ("" if line is None else f", line {line}"))
+        yield printable(f"      {step.instruction}")
+        if ending.kind == VIOLATED:
+            yield printable(f"      {_frame(step)}")
+
+
+def render_json(result: RunResult, events: list[Event] | None) -> Iterator[str]:
+    ending, location = result.ending, result.ending.location
+    document = {
+        "format_version": FORMAT_VERSION,
+        "ending": ending.kind,
+        "text": ending.text,
+        "status": result.exit_status(),
+        "location": location and {"method": location.method, "line": location.line, **location.step._asdict()},
+        "findings": [finding._asdict() for finding in result.refused.findings] if result.refused else [],
+        "instructions": result.instructions,
+        "out": result.out,
+        "err": result.err,
+    }
+    if events is not None:
+        document["trace"] = [{"event": type(event).__name__.lower(), **event._asdict()} for event in events]
+        document["peaks"] = [peak._asdict() for peak in result.peaks]
+    yield json.dumps(document)

@@ -123,7 +123,7 @@ class Attributes:
 
     def rows(self, size: i64) -> i64:
         """The count that opens a table with rows of this size, which must fill the attribute."""
-        count = self.u2(0) if self.end - self.start >= 2 else 0
+        count = self.u2(0) if self.end - self.start >= 2 else i64(0)
         self.expect_length(2 + size * count)
         return count
 

@@ -5,7 +5,7 @@ from mypy_extensions import i64
 
 
 def u1(data: bytes, at: i64) -> i64:
-    return data[at]
+    return i64(read_i8(data, at)) & 0xFF
 
 
 def s1(data: bytes, at: i64) -> i64:

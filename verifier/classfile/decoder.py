@@ -172,14 +172,14 @@ def _operand(code: Code, offset: i64, operation: i64) -> i64:
         return target_at(code, offset)
     if encoding == optable.BYTE or encoding == optable.SHORT:
         return s1(code.data, at) if encoding == optable.BYTE else s2(code.data, at)
-    return u1(code.data, at) if encoding == optable.ARRAY_TYPE else 0
+    return u1(code.data, at) if encoding == optable.ARRAY_TYPE else i64(0)
 
 
 def _extra(code: Code, offset: i64, operation: i64, is_widened: bool) -> i64:
     at = code.start + offset
     if operation == op.IINC:
         return s2(code.data, at + 4) if is_widened else s1(code.data, at + 2)
-    return u1(code.data, at + 3) if operation == op.MULTIANEWARRAY or operation == op.INVOKEINTERFACE else 0
+    return u1(code.data, at + 3) if operation == op.MULTIANEWARRAY or operation == op.INVOKEINTERFACE else i64(0)
 
 
 def decode(code: Code) -> list[Instruction]:

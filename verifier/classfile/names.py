@@ -161,11 +161,11 @@ def _scan_type(raw: bytes, start: i64, old: bool) -> i64:
     if at >= size or at - start > MAX_DIMENSIONS:
         return -1
     if u1(raw, at) != ord("L"):
-        return at + 1 if u1(_PRIMITIVE_SLOTS, u1(raw, at)) else -1
+        return at + 1 if u1(_PRIMITIVE_SLOTS, u1(raw, at)) else i64(-1)
     end = at + 1
     while end < size and u1(raw, end) != ord(";"):
         end += 1
-    return end + 1 if end < size and _is_name(raw, at + 1, end, CLASS_NAME, old) else -1
+    return end + 1 if end < size and _is_name(raw, at + 1, end, CLASS_NAME, old) else i64(-1)
 
 
 def _is_name(raw: bytes, start: i64, end: i64, kind: i64, old: bool) -> bool:

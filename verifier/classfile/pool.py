@@ -90,7 +90,7 @@ class Pool:
 
     def tag(self, index: i64) -> i64:
         """0 for any index that holds no constant."""
-        return self._entries[index] & 0xFF if index < self.count else 0
+        return self._entries[index] & 0xFF if index < self.count else i64(0)
 
     def position(self, index: i64) -> i64:
         return self._entries[index] >> 8

@@ -16,7 +16,7 @@ from verifier.classfile.intmap import mix, zeros
 
 Symbol: TypeAlias = i64
 
-NO_SYMBOL: Final = 0
+NO_SYMBOL: Final[Symbol] = 0
 # Smaller numbers are never symbols, so verification types can use them.
 FIRST_SYMBOL: Final = 16
 

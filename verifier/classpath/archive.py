@@ -172,7 +172,7 @@ class Entry(Source):
             size, packed_size, offset = _widen(directory, name_end, size, packed_size, offset)
         self.archive: Final = archive
         self.path: Final = directory[at + RECORD_SIZE : name_end]
-        self.method: Final = -1 if le2(directory, at + 8) & _ENCRYPTED else le2(directory, at + 10)
+        self.method: Final = i64(-1) if le2(directory, at + 8) & _ENCRYPTED else le2(directory, at + 10)
         self.crc: Final = le4(directory, at + 16)
         self.size: Final = size
         self.packed_size: Final = packed_size

@@ -45,8 +45,11 @@ class Jar:
         return [os.path.join(folder, _path_of(url)) for url in urls]
 
     def scan(self) -> None:
+        self._is_jmod = self.archive.read(0, len(_JMOD_MAGIC)) == _JMOD_MAGIC
         for entry in self.archive.entries():
             path = entry.path
+            if self._is_jmod and not path.startswith(_JMOD_FOLDER):
+                continue
             if not path.endswith(CLASS_SUFFIX):
                 path = path.lower()
             if path.endswith(CLASS_SUFFIX):
@@ -58,7 +61,6 @@ class Jar:
                 self.nested.append(entry)
             elif path.endswith(b".dex"):
                 self.has_dex = True
-        self._is_jmod = self.archive.read(0, len(_JMOD_MAGIC)) == _JMOD_MAGIC
         self.is_platform = self._is_jmod and os.path.basename(self.archive.label).startswith(("java.", "jdk."))
         self._name_classes()
 
@@ -80,7 +82,7 @@ class Jar:
                 if multi_release and release.isdigit() and _FIRST_VERSIONED_RELEASE <= int(release[:9]):
                     entry.release = int(release[:9])
                     start = len(_VERSIONS) + len(release) + 1
-            elif self._is_jmod and path.startswith(_JMOD_FOLDER):
+            elif self._is_jmod:
                 start = len(_JMOD_FOLDER)
             elif path.startswith(_CLASS_FOLDERS):
                 start = path.index(b"/classes/") + len(b"/classes/")

@@ -53,6 +53,8 @@ class _Table:
         self._starts: Final = starts
         self.at = step.code.frames_at
         self.offset: i64 = -1
+        # HotSpot reads a list of types to its end before it reports this, and so may find it malformed.
+        self._stray_new: i64 = -1
 
     def u1(self) -> i64:
         if self.at >= self._code.frames_end:
@@ -103,6 +105,9 @@ class _Table:
             slots = append(slots, type)
             if types.is_wide(type):
                 slots = append(slots, types.upper_half(type))
+        if self._stray_new >= 0:
+            held = f"the frame at {self.offset} holds uninitialized({self._stray_new})"
+            raise Fault("bad-frame", f"{held}, but no `new` stands there")
         return slots
 
     def _read_type(self) -> Type:
@@ -114,8 +119,7 @@ class _Table:
         if tag == stackmap.ITEM_UNINITIALIZED:
             made_at = self.u2()
             if made_at >= self._code.length or self._starts[made_at] == 0 or opcode_at(self._code, made_at) != op.NEW:
-                message = f"the frame at {self.offset} holds uninitialized({made_at}), but no `new` stands there"
-                raise Fault("bad-frame", message)
+                self._stray_new = made_at
             return types.uninitialized(made_at)
         if tag > stackmap.ITEM_UNINITIALIZED:
             raise _malformed(f"uses the unknown type tag {tag}")

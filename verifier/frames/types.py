@@ -9,7 +9,7 @@ from typing import Final, TypeAlias, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from verifier.classfile import names, stackmap
+from verifier.classfile import names
 from verifier.classfile.binary import u1
 from verifier.classfile.intmap import IntMap
 from verifier.classfile.listing import describe_descriptor
@@ -26,16 +26,17 @@ from verifier.classfile.symbols import (
 
 Type: TypeAlias = i64
 
-TOP: Final = stackmap.ITEM_TOP
-INT: Final = stackmap.ITEM_INTEGER
-FLOAT: Final = stackmap.ITEM_FLOAT
-DOUBLE: Final = stackmap.ITEM_DOUBLE
-LONG: Final = stackmap.ITEM_LONG
-NULL: Final = stackmap.ITEM_NULL
-UNINITIALIZED_THIS: Final = stackmap.ITEM_UNINITIALIZED_THIS
-DOUBLE_UPPER: Final = 7
-LONG_UPPER: Final = 8
-VOID: Final = 9
+# Up to uninitializedThis, the numbers are the StackMapTable's tags.
+TOP: Final[Type] = 0
+INT: Final[Type] = 1
+FLOAT: Final[Type] = 2
+DOUBLE: Final[Type] = 3
+LONG: Final[Type] = 4
+NULL: Final[Type] = 5
+UNINITIALIZED_THIS: Final[Type] = 6
+DOUBLE_UPPER: Final[Type] = 7
+LONG_UPPER: Final[Type] = 8
+VOID: Final[Type] = 9
 
 THROWABLE: Final = intern(b"java/lang/Throwable")
 CLONEABLE: Final = intern(b"java/lang/Cloneable")

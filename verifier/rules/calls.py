@@ -51,7 +51,7 @@ def _refuse_reference(step: Step, opcode: i64, index: i64, tags: i64) -> None:
 
 def _check_trailing_operands(step: Step, opcode: i64, descriptor: Symbol) -> None:
     data, at = step.code.data, step.code.start + step.offset
-    count = names.argument_slots(descriptor) + 1 if opcode == op.INVOKEINTERFACE else 0
+    count = names.argument_slots(descriptor) + 1 if opcode == op.INVOKEINTERFACE else i64(0)
     if u2(data, at + 3) != count << 8:
         expected, found = f"{count} and 0", f"{u1(data, at + 3)} and {u1(data, at + 4)}"
         message = f"the last two bytes of this {step.instruction()} must be {expected}, but are {found}"

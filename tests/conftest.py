@@ -5,9 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from support.hotspot import HotSpot, find_jdk
 
-settings.register_profile(
-    "seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
-)
+settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
 settings.load_profile("seeded")
 
 # For each marker: how to find its tool, and what to say without it.

@@ -8,11 +8,14 @@ from typing import NamedTuple
 from verifier.classfile import utf8
 
 JUDGE = Path(__file__).with_name("Judge.java")
-QUICK_START = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xmx512m"]
+OPTIONS = [
+    "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xmx512m",
+    "-XX:+SuppressFatalErrorMessage", "-XX:-CreateCoredumpOnCrash",
+]  # fmt: skip
 
 
 class Verdict(NamedTuple):
-    """`verdict` is ok, rejected or unresolved; `error` is the simple name of what the JVM threw."""
+    """`verdict` is ok, rejected, unresolved or crashed; `error` is the simple name of what the JVM threw."""
 
     verdict: str
     error: str
@@ -37,8 +40,11 @@ class HotSpot:
     """
 
     def __init__(self, jdk):
-        command = [jdk / "bin/java", *QUICK_START, JUDGE]
-        self._jvm = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self._command = [jdk / "bin/java", *OPTIONS, JUDGE]
+        self._start()
+
+    def _start(self):
+        self._jvm = subprocess.Popen(self._command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
     def __enter__(self):
         return self
@@ -54,8 +60,13 @@ class HotSpot:
         self._jvm.stdin.write(b"".join(request))
         self._jvm.stdin.flush()
         answer = self._jvm.stdout.readline().decode().removesuffix("\n")
-        assert answer.count("\t") == 2, f"the JVM stopped at {next(iter(group))}: {answer}"
-        return Verdict(*answer.split("\t"))
+        if answer:
+            return Verdict(*answer.split("\t"))
+        # A few odd hierarchies crash HotSpot itself, which then has no verdict to compare with.
+        self._jvm.communicate()
+        crash = Verdict("crashed", "crash", f"the JVM ended with status {self._jvm.returncode}")
+        self._start()
+        return crash
 
     def verdicts(self, groups):
         return [self.verdict(group) for group in groups]

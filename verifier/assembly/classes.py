@@ -132,9 +132,7 @@ class _ClassBuilder:
         name = words.word("the class's name")
         draft.this_index = self._pool.class_name(name)
         is_stated = words.accept("extends")
-        draft.super_index = (
-            constants.class_name(words) if is_stated else self._pool.class_name("java/lang/Object")
-        )
+        draft.super_index = constants.class_name(words) if is_stated else self._pool.class_name("java/lang/Object")
         if words.accept("implements"):
             draft.interface_indices = constants.class_names(words)
         words.finish()

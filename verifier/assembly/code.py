@@ -118,9 +118,7 @@ class CodeBuilder:
         self._tables.setdefault(table, []).append(row)
 
     def _attribute(self, words: Statement, _offset: int) -> None:
-        self._draft.attributes.append(
-            AttributeDraft(self._constants.utf8(words), self._constants.data(words))
-        )
+        self._draft.attributes.append(AttributeDraft(self._constants.utf8(words), self._constants.data(words)))
 
     def _frame(self, words: Statement, offset: int) -> None:
         if words.peek() == "at":

@@ -107,9 +107,7 @@ class Constants:
             return self._index(words)
         name, descriptor = split_member(words)
         tag = tags.INVOKE_DYNAMIC if descriptor.startswith("(") else tags.DYNAMIC
-        row = (
-            self._bootstrap(words) if words.accept("{") else words.integer("{ or a bootstrap method's number")
-        )
+        row = self._bootstrap(words) if words.accept("{") else words.integer("{ or a bootstrap method's number")
         return self.pool.add(tag, words.pack(row, 2) + u2_bytes(self._pair(name, descriptor)))
 
     def data(self, words: Statement) -> bytes:

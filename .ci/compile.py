@@ -2,6 +2,7 @@
 
 import os
 import sys
+import sysconfig
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,10 @@ GROUPS = {
 }
 # A module that gains nothing from compiling opts out, which keeps the build short.
 OPT_OUT = "# uncompiled"
+
+GCC_FLAGS = ["-fno-semantic-interposition"]
+# mypyc's error handling makes a one-line function look too large to inline, and the core is made of those.
+GCC_CORE_FLAGS = ["-O3", "--param=max-inline-insns-auto=80", "--param=inline-unit-growth=100"]
 
 
 def modules(packages: list[str]) -> list[str]:
@@ -37,13 +42,14 @@ def compile_into(folder: Path) -> list[Path]:
     extensions = mypycify(
         [file for files, _ in groups for file in files],
         separate=groups,
-        opt_level=os.environ.get("VERIFY_OPT_LEVEL", "2"),
+        opt_level="2",
         debug_level="0",
         target_dir=str(folder / "c"),
     )
     for extension in extensions:
-        if sys.platform == "linux":
-            extension.extra_compile_args = [*extension.extra_compile_args, "-fno-semantic-interposition"]
+        if "gcc" in (os.environ.get("CC") or sysconfig.get_config_var("CC") or "") and sys.platform == "linux":
+            flags = GCC_FLAGS + (GCC_CORE_FLAGS if extension.name.startswith("verifier._core") else [])
+            extension.extra_compile_args = [*extension.extra_compile_args, *flags]
     build = Distribution({"ext_modules": extensions}).get_command_obj("build_ext")
     build.build_lib, build.build_temp = str(folder / "lib"), str(folder / "objects")
     build.parallel = os.cpu_count()

@@ -4,6 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from verifier.api.exempting import compare_with as compare_with
+    from verifier.api.exempting import ignore as ignore
     from verifier.api.report import Report as Report
     from verifier.api.verifying import verify as verify
     from verifier.api.verifying import verify_class as verify_class
@@ -13,6 +15,7 @@ if TYPE_CHECKING:
     from verifier.findings.records import Finding as Finding
 
 _HOMES = {
+    "api.exempting": ["compare_with", "ignore"],
     "api.report": ["Report"],
     "api.verifying": ["verify", "verify_class"],
     "engine.environment": ["Environment"],

@@ -1,6 +1,8 @@
 """The outcome of a run over many classes."""
 
 from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from verifier.engine.session import Session
 from verifier.findings.records import ERROR, OK, OPEN_RULES, WARNING, ClassResult, Finding
@@ -9,6 +11,21 @@ PASSED = 0
 FAILED = 1
 BAD_INPUT = 2
 UNDECIDED = 3
+
+
+class Strictness(NamedTuple):
+    """Whether warnings fail a run, and whether missing classes do not."""
+
+    strict: bool = False
+    allow_unresolved: bool = False
+
+    def status(self, findings: Sequence[Finding]) -> int:
+        rules = {finding.rule for finding in findings if finding.severity == ERROR}
+        if "unreadable-class" in rules:
+            return BAD_INPUT
+        if rules - OPEN_RULES or (self.strict and any(finding.severity == WARNING for finding in findings)):
+            return FAILED
+        return UNDECIDED if rules - ({"missing-class"} if self.allow_unresolved else set()) else PASSED
 
 
 class Report:
@@ -37,10 +54,7 @@ class Report:
         return Counter([each.reason for result in self.classes if result.exempted for each in result.exempted])
 
     def exit_status(self, *, strict: bool = False, allow_unresolved: bool = False) -> int:
-        findings = [finding for _, finding in self.findings()]
-        rules = {finding.rule for finding in findings if finding.severity == ERROR}
-        if self.problems or "unreadable-class" in rules or not (self.classes or self.excluded):
+        """The command line's: 0 passed, 1 failed, 2 bad input, 3 unresolved."""
+        if self.problems or not (self.classes or self.excluded):
             return BAD_INPUT
-        if rules - OPEN_RULES or (strict and any(finding.severity == WARNING for finding in findings)):
-            return FAILED
-        return UNDECIDED if rules - ({"missing-class"} if allow_unresolved else set()) else PASSED
+        return Strictness(strict, allow_unresolved).status([finding for _, finding in self.findings()])

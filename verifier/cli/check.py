@@ -8,7 +8,7 @@ import click
 
 from verifier import __version__
 from verifier.api import verifying
-from verifier.api.report import Report
+from verifier.api.report import Report, Strictness
 from verifier.cli.dispatch import MainCommand, complete_first_word
 from verifier.cli.options import environment_options, exclude_option, format_option, jobs_option
 from verifier.cli.output import complain_of, print_lines, progress_bar, write_lines
@@ -81,11 +81,11 @@ def command(
     if ignore or baseline:
         _exempt(report, ignore, baseline, verify)
     complain_of(report.problems, report.warnings)
-    failing = {"strict": strict, "allow_unresolved": allow_unresolved}
+    strictness = Strictness(strict, allow_unresolved)
     if output is not None:
-        write_lines(_render(report, format, source_root, max_explanations, infer, failing), output)
-    print_lines(_render(report, "text" if output else format, source_root, max_explanations, infer, failing))
-    return report.exit_status(**failing)
+        write_lines(_render(report, format, source_root, max_explanations, infer, strictness), output)
+    print_lines(_render(report, "text" if output else format, source_root, max_explanations, infer, strictness))
+    return report.exit_status(strict=strict, allow_unresolved=allow_unresolved)
 
 
 def _exempt(report: Report, ignore: tuple[str, ...], baseline: tuple[str, ...], verify: partial[Report]) -> None:
@@ -103,10 +103,16 @@ def _exempt(report: Report, ignore: tuple[str, ...], baseline: tuple[str, ...], 
 
 
 def _render(
-    report: Report, format: str, roots: tuple[str, ...], max_explanations: int, infer: bool, failing: dict[str, bool]
+    report: Report, format: str, roots: tuple[str, ...], max_explanations: int, infer: bool, strictness: Strictness
 ) -> Iterable[str]:
     if format == "text":
         return text.render(report)
-    from verifier.report import json_format
+    if format == "json":
+        from verifier.report import json_format
 
-    return json_format.render(report)
+        return json_format.render(report)
+    from verifier.report import github, junit, sarif
+
+    if format == "junit":
+        return junit.render(report, strictness)
+    return sarif.render(report, roots) if format == "sarif" else github.render(report, roots, strictness)

@@ -14,7 +14,9 @@ def printable(text: str) -> str:
     """Escapes whatever could move the cursor, start a line, reorder text or pass for a CI command."""
     if not text.isprintable():
         text = "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in text)
-    return text.replace("##[", "##\\x5b").replace("##vso[", "##vso\\x5b").replace("::", ":\\x3a")
+    if text.lstrip().startswith("::"):
+        text = text.replace("::", ":\\x3a", 1)
+    return text.replace("##[", "##\\x5b").replace("##vso[", "##vso\\x5b")
 
 
 def coloured(word: str, kind: str | None = None) -> str:

@@ -22,18 +22,28 @@ from verifier.report.terminal import coloured, columns, counted, printable
 Explainer = Callable[[int, Finding], list[str]]
 
 _MOST_MISSING = 12
+# These strike many classes for one reason, so a few examples say it all.
+_WHOLESALE_RULES = ("rejected-supertype", "unsupported-version", "newer-version", "preview-class", "misplaced-class")
+_MOST_REPEATS = 3
 
 
 def render(report: Report, explain: Explainer | None = None) -> Iterator[str]:
     if len(report.classes) == 1 and report.classes[0].methods:
         yield from _method_table(report.classes[0])
     is_alone = len(report.classes) == 1
+    seen: Counter[str] = Counter()
     for position, result in enumerate(report.classes):
         for finding in result.findings:
-            if finding.missing is None or is_alone:
+            seen[finding.rule] += 1
+            is_repeat = finding.rule in _WHOLESALE_RULES and seen[finding.rule] > _MOST_REPEATS
+            if (finding.missing is None or is_alone) and not is_repeat:
                 yield from finding_lines(result, finding)
                 yield from explain(position, finding) if explain else ()
                 yield ""
+    for rule in _WHOLESALE_RULES:
+        if seen[rule] > _MOST_REPEATS:
+            yield f"{rule}: {counted(seen[rule] - _MOST_REPEATS, 'more class')}; --format json lists all"
+            yield ""
     yield from _missing_classes(report)
     if report.classes or report.excluded:
         yield summary(report)

@@ -1,0 +1,37 @@
+"""Rebuilds the example classes from their Java source: `python corpus/examples/make.py`, with javac on PATH."""
+
+import subprocess
+from pathlib import Path
+
+from verifier.classfile import opcodes
+from verifier.classfile.reader import read_class
+from verifier.classfile.symbols import text_of
+from verifier.classfile.writer import draft_class, draft_code
+
+HERE = Path(__file__).parent
+
+
+def edit_code(name, change):
+    path = HERE / f"{name}.class"
+    cls = read_class(path.read_bytes())
+    draft = draft_class(cls)
+    for method, drafted in zip(cls.methods, draft.methods, strict=True):
+        code = draft_code(cls.pool, method.code)
+        change(cls, text_of(method.name), code)
+        drafted.attributes[0].body = code.to_bytes()
+    path.write_bytes(draft.to_bytes())
+
+
+def add_counter(cls, method, code):
+    if method == "twice":
+        code.code = bytes([opcodes.ICONST_0, opcodes.ISTORE_1]) + code.code
+
+
+def leave_unfinished(cls, method, code):
+    code.max_stack = code.max_locals = 0
+    code.attributes = [each for each in code.attributes if cls.pool.text(each.name_index) != "StackMapTable"]
+
+
+subprocess.run(["javac", "--release", "17", "-d", HERE, *HERE.glob("*.java")], check=True)
+edit_code("Timed", add_counter)
+edit_code("Unfinished", leave_unfinished)

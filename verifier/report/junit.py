@@ -1,0 +1,45 @@
+"""The report as JUnit XML: a test for each class, which fails exactly when that class would fail the run."""
+
+from collections import Counter
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+import click
+
+from verifier.api.report import FAILED, PASSED, Report, Strictness
+from verifier.findings.records import OK, ClassResult
+from verifier.report.sources import container_path
+from verifier.report.terminal import printable
+from verifier.report.text import finding_lines, summary
+
+
+def render(report: Report, strictness: Strictness) -> Iterator[str]:
+    suite = Element("testsuite", name="verify")
+    for result in report.classes:
+        _add_class(suite, result, strictness)
+    for problem in report.problems:
+        case = SubElement(suite, "testcase", classname="inputs", name=printable(problem))
+        SubElement(case, "error", type="unreadable-input", message=printable(problem))
+    outcomes = Counter(outcome.tag for case in suite for outcome in case)
+    counts = {"tests": len(suite), "failures": outcomes["failure"], "errors": outcomes["error"]}
+    root = Element("testsuites", {key: str(count) for key, count in counts.items()})
+    suite.attrib |= root.attrib | {"skipped": str(outcomes["skipped"])}
+    SubElement(suite, "system-out").text = click.unstyle(summary(report))
+    root.append(suite)
+    indent(root)
+    yield tostring(root, encoding="us-ascii", xml_declaration=True).decode()
+
+
+def _add_class(suite: Element, result: ClassResult, strictness: Strictness) -> None:
+    name = result.source.partition("!/")[2] or (result.name or result.source)
+    case = SubElement(suite, "testcase", classname=printable(container_path(result)), name=printable(name))
+    details = click.unstyle("\n".join(line for finding in result.findings for line in finding_lines(result, finding)))
+    status = strictness.status(result.findings)
+    if status != PASSED:
+        first = next(finding for finding in result.findings if strictness.status([finding]) == status)
+        tag = "failure" if status == FAILED else "error"
+        SubElement(case, tag, type=first.rule, message=printable(first.message)).text = details
+    elif result.verdict != OK:
+        SubElement(case, "skipped", message=f"{result.verdict}, but exempted")
+    elif details:
+        SubElement(case, "system-out").text = details

@@ -66,7 +66,8 @@ def _check_special_owner(step: Step, owner: Symbol) -> None:
         return
     allowed = "this class or a superclass" if step.legacy else "this class, a superclass or a direct superinterface"
     is_inherited = any(supertype.name == owner for supertype in subject.all_supertypes())
-    actual = "only an indirect superinterface" if is_inherited and not step.legacy else "none of these"
+    too_old = f"an interface: calling its default methods needs class version 52, and this class has {cls.major}"
+    actual = "none of these" if not is_inherited else too_old if step.legacy else "only an indirect superinterface"
     message = f"invokespecial must name {allowed}, and {text_of(owner)} is {actual}"
     raise Fault("bad-invokespecial", message, expected=allowed, found=text_of(owner))
 

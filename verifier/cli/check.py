@@ -106,7 +106,11 @@ def _render(
     report: Report, format: str, roots: tuple[str, ...], max_explanations: int, infer: bool, strictness: Strictness
 ) -> Iterable[str]:
     if format == "text":
-        return text.render(report)
+        if not (max_explanations and report.findings()):
+            return text.render(report)
+        from verifier.report.cause import explainer
+
+        return text.render(report, explainer(report, max_explanations, infer))
     if format == "json":
         from verifier.report import json_format
 

@@ -1,0 +1,41 @@
+"""Why a class was refused."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from verifier.analysis.cause import Cause, find_cause
+from verifier.analysis.traces import TOO_MUCH_WORK, Trace
+from verifier.api.report import Report
+from verifier.drivers.choice import verify_methods
+from verifier.findings.fault import Fault
+from verifier.findings.records import Finding
+
+CauseFinder = Callable[[int, Finding], Cause | None]
+
+
+def causes(report: Report, *, infer: bool = False) -> CauseFinder:
+    """A function from a class's position in `report.classes`, and one of its findings, to the cause.
+
+    It reads and analyses the class again, so `infer` must be as it was for the report. It gives None for a finding
+    that is not about a method's code, and where the work would pass a limit.
+    """
+
+    @lru_cache(maxsize=1)
+    def tracer(position: int) -> Callable[[str], Trace | None]:
+        try:
+            subject = report.session.open(report.session.sources[position])
+        except Fault:
+            return lambda method: None
+        steps = {step.method.label(): step for step in verify_methods(subject.cls, subject.lattice, infer)}
+        return lru_cache(maxsize=1)(lambda method: Trace.again(steps[method], infer) if method in steps else None)
+
+    def cause_of(position: int, finding: Finding) -> Cause | None:
+        if finding.method is None or finding.rule == TOO_MUCH_WORK:
+            return None
+        try:
+            trace = tracer(position)(finding.method)
+            return None if trace is None else find_cause(trace, finding)
+        finally:
+            report.session.close()
+
+    return cause_of

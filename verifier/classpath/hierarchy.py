@@ -25,6 +25,7 @@ class LoadedClass:
         self.superclass: LoadedClass | None = None
         self.interfaces: Final[list[LoadedClass]] = []
         self.depth: i64 = 0
+        self._leap: LoadedClass | None = None
         self.is_complete = False
         self.fault: Fault | None = None
         self.culprit: Symbol = NO_SYMBOL
@@ -42,16 +43,19 @@ class LoadedClass:
     def shares_package_with(self, other: "LoadedClass") -> bool:
         return self.is_platform == other.is_platform and package_of(self.name) == package_of(other.name)
 
-    def superclass_named(self, name: Symbol) -> "LoadedClass | None":
-        ancestor = self.superclass
-        while ancestor is not None and ancestor.name != name:
-            ancestor = ancestor.superclass
-        return ancestor
+    def place_below(self, superclass: "LoadedClass") -> None:
+        """Leaps double in length as in a skew-binary list, so any ancestor is a logarithm of steps away."""
+        self.depth = superclass.depth + 1
+        near = superclass._leap
+        far = None if near is None else near._leap
+        doubles = near is not None and far is not None and superclass.depth - near.depth == near.depth - far.depth
+        self._leap = far if doubles else superclass
 
     def ancestor_at(self, depth: i64) -> "LoadedClass":
         ancestor = self
         while ancestor.depth > depth and ancestor.superclass is not None:
-            ancestor = ancestor.superclass
+            leap = ancestor._leap
+            ancestor = leap if leap is not None and leap.depth >= depth else ancestor.superclass
         return ancestor
 
     def is_subclass_of(self, other: "LoadedClass") -> bool:

@@ -36,6 +36,21 @@ class Loader:
             return self._classes[position - 1]
         return self._complete(self._begin(name, self._lookup.find(name, self._release)))
 
+    def superclass_named(self, cls: LoadedClass, name: Symbol) -> LoadedClass | None:
+        """Loads nothing."""
+        position = self._positions.get(name)
+        if position == 0:
+            # A parent loader has the platform's superclasses, which are few.
+            ancestor = cls.superclass if self._parent is not None else None
+            while ancestor is not None and ancestor.name != name:
+                ancestor = ancestor.superclass
+            return ancestor
+        candidate = self._classes[position - 1]
+        if candidate.depth >= cls.depth:
+            return None
+        ancestor = cls.ancestor_at(candidate.depth)
+        return ancestor if ancestor.name == name else None
+
     def for_subject(self, source: Source) -> "Loader":
         """A loader in which this class stands for its own name, even if the lookup would find another."""
         name = self._lookup.header(source).name
@@ -109,7 +124,7 @@ class Loader:
         is_trusted = cls.is_platform and not cls.source.has_code
         superclass = cls.superclass
         if superclass is not None and superclass.fault is None:
-            cls.depth = superclass.depth + 1
+            cls.place_below(superclass)
             if cls.depth > MAX_HIERARCHY_DEPTH:
                 raise limit_exceeded(f"it has more than {MAX_HIERARCHY_DEPTH:,} superclasses")
             if not superclass.has_subclass:

@@ -2,7 +2,7 @@
 
 from typing import Final, final
 
-from verifier.classfile.symbols import FIRST_SYMBOL, OBJECT, text_of
+from verifier.classfile.symbols import FIRST_SYMBOL, OBJECT, Symbol, text_of
 from verifier.classpath.hierarchy import LoadedClass
 from verifier.classpath.loader import Loader
 from verifier.findings.fault import Fault
@@ -42,6 +42,12 @@ class Lattice:
         elif self.subject is not None:
             raise Fault("broken-dependency", describe_failure(cls))
         return None
+
+    def superclass_named(self, name: Symbol) -> LoadedClass | None:
+        """Of the class under test."""
+        if self._loader is None or self.subject is None:
+            return None
+        return self._loader.superclass_named(self.subject, name)
 
     def is_assignable(self, source: Type, target: Type) -> bool:
         if source == target or target == TOP:

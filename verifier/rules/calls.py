@@ -62,7 +62,7 @@ def _check_special_owner(step: Step, owner: Symbol) -> None:
     cls, subject = step.cls, step.lattice.subject
     if owner == cls.name or owner == cls.superclass or (not step.legacy and owner in cls.interfaces):
         return
-    if subject is None or owner == OBJECT or subject.superclass_named(owner) is not None:
+    if subject is None or owner == OBJECT or step.lattice.superclass_named(owner) is not None:
         return
     allowed = "this class or a superclass" if step.legacy else "this class, a superclass or a direct superinterface"
     is_inherited = any(supertype.name == owner for supertype in subject.all_supertypes())

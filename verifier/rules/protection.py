@@ -21,12 +21,12 @@ def check_protected(step: Step, index: i64, receiver: Type) -> None:
     subject = step.lattice.subject
     if subject is None or receiver == subject.name:
         return
-    owner = subject.superclass_named(step.pool.owner(index))
+    owner = step.lattice.superclass_named(step.pool.owner(index))
     if owner is None:
         return
     name = step.pool.member_name(index)
     key = pair(name, step.pool.descriptor(index))
-    step.work += subject.depth
+    step.work += owner.depth
     declarer = owner.declarer_of(key)
     if declarer is None or declarer.header.flags_of(key) & access.PROTECTED == 0:
         return

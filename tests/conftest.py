@@ -11,6 +11,7 @@ settings.load_profile("seeded")
 # For each marker: how to find its tool, and what to say without it.
 TOOLS = {
     "hotspot": (find_jdk, "needs a JDK 25: name its home in VERIFY_JDK"),
+    "sarif_schema": (lambda: os.environ.get("VERIFY_SARIF_SCHEMA"), "needs VERIFY_SARIF_SCHEMA: see .ci/run"),
     "browser": (lambda: shutil.which("chromium"), "needs chromium on PATH"),
 }
 

@@ -9,6 +9,7 @@ import click
 from verifier import __version__
 from verifier.api import verifying
 from verifier.api.report import Report, Strictness
+from verifier.classpath.jar import ARCHIVE_SUFFIXES
 from verifier.cli.dispatch import MainCommand, complete_first_word
 from verifier.cli.options import environment_options, exclude_option, format_option, jobs_option
 from verifier.cli.output import complain_of, print_lines, progress_bar, write_lines
@@ -75,6 +76,8 @@ def command(
 
     A PATH is a class file, a folder, a jar, war or jmod, or @FILE for more arguments.
     """
+    if output is not None and output.lower().endswith((".class", *ARCHIVE_SUFFIXES)):
+        raise InputError(f"{output}: --output takes a report; to write classes, use verify fix")
     verify = partial(verifying.verify, environment=environment, infer=infer, lint=lint, exclude=exclude, jobs=jobs)
     with progress_bar() as progress:
         report = verify(paths, methods=None, progress=progress)

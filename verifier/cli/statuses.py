@@ -7,6 +7,7 @@ import click
 
 from verifier.api.report import BAD_INPUT
 from verifier.cli.check import command
+from verifier.cli.dispatch import PipeClosedError
 from verifier.cli.output import complain
 from verifier.engine.workers import WorkerError
 from verifier.findings.fault import InputError
@@ -22,10 +23,12 @@ def run(arguments: list[str]) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        status = _invoke(arguments)
+        status = int(command.main(arguments, "verify", standalone_mode=False) or 0)
         sys.stdout.flush()
-    except BrokenPipeError:
+    except (BrokenPipeError, PipeClosedError):
         return PIPE_CLOSED
+    except SystemExit as request:  # Shell completion ends this way.
+        return int(request.code or 0)
     except click.ClickException as error:
         error.show()
         return BAD_INPUT
@@ -45,11 +48,3 @@ def run(arguments: list[str]) -> int:
         traceback.print_exception(error)
         return INTERNAL_ERROR
     return status
-
-
-def _invoke(arguments: list[str]) -> int:
-    try:
-        return int(command.main(arguments, "verify", standalone_mode=False) or 0)
-    except SystemExit as request:
-        # Click ends a closed pipe with status 1, which here would mean "rejected".
-        return PIPE_CLOSED if isinstance(request.__context__, BrokenPipeError) else int(request.code or 0)

@@ -1,0 +1,26 @@
+"""The largest legal shapes end with a verdict, or at a stated limit. The benchmark times them."""
+
+import pytest
+from support import shapes
+from support.samples import rules
+
+from verifier.api import verify, verify_class
+
+
+@pytest.mark.parametrize("shape", shapes.SHAPES)
+def test_a_tenth_of_the_worst_is_verified(shape):
+    assert verify(shapes.SHAPES[shape](1)).ok
+
+
+def test_a_hierarchy_five_thousand_deep():
+    assert verify(shapes.deep_hierarchy(10)).ok
+
+
+def test_a_hierarchy_past_the_limit_is_unresolved():
+    classes = verify(shapes.deep_hierarchy(21)).classes
+    assert (rules(classes[0]), classes[-1].verdict) == (["limit-exceeded"], "ok")
+
+
+def test_a_method_past_the_limit_is_unresolved():
+    result = verify_class(shapes.overlapping_handlers(10, 49)[0])
+    assert (result.verdict, rules(result)) == ("unresolved", ["limit-exceeded"])

@@ -1,0 +1,157 @@
+"""Times each command and the API beside the peers, and prints the tables of docs/performance.md."""
+
+import itertools
+import os
+import shutil
+import statistics
+import sys
+import tempfile
+import time
+from functools import cached_property
+from pathlib import Path
+
+import click
+from benchmark import timing, workloads
+from support import shapes, stripping
+from support.hotspot import find_jdk
+from support.samples import EXAMPLES, REPO
+
+from verifier import api
+
+GUAVA = Path("/usr/share/java/guava.jar")
+VERIFY = Path(sys.executable).with_name("verify")
+PROGRAMS = REPO / "corpus/programs/classes"
+
+
+def row(*cells):
+    print("|", " | ".join(f"{cell:.3f} s" if isinstance(cell, float) else str(cell) for cell in cells), "|", flush=True)
+
+
+def table(*headings):
+    print()
+    row(*headings)
+    print("|---" * len(headings) + "|")
+
+
+class Benchmark:
+    def __init__(self, spark, unseen, runs, scratch):
+        self.spark, self.unseen, self.runs, self.scratch = spark, unseen, runs, scratch
+        self.java = timing.Java(find_jdk(), scratch)
+        self.spark_path = os.pathsep.join(map(str, spark))
+
+    @cached_property
+    def sample(self):
+        return list(itertools.islice(workloads.classes_in(self.spark), 20_000))
+
+    @cached_property
+    def sample_jar(self):
+        return workloads.write_jar(self.scratch / "sample.jar", self.sample)
+
+    def time(self, *arguments):
+        return timing.race([[VERIFY, *arguments]], self.runs)[0]
+
+    def peers(self):
+        old = (each for each in workloads.classes_in(self.spark + self.unseen) if workloads.is_old(each[1]))
+        inputs = {
+            "One class": [EXAMPLES / "Hello.class"],
+            "Guava": [GUAVA],
+            "Version 49 and below": [workloads.write_jar(self.scratch / "old.jar", old)],
+            "Other jars": self.unseen,
+            "Spark": self.spark,
+        }
+        table("Input", "Classes", "`verify`", *timing.PEERS.values(), "Lead")
+        for name, paths in inputs.items():
+            if paths:
+                commands = [[VERIFY, *paths], *(self.java.verifier(peer, paths) for peer in timing.PEERS)]
+                ours, *theirs = timing.race(commands, self.runs * (1 if len(paths) > 1 else 3))
+                row(name, f"{len(api.verify(paths, jobs=None).classes):,}", ours, *theirs, f"{min(theirs) / ours:.2f}x")
+        print(f"\nSpark, peak memory of all processes: {timing.peak_megabytes([VERIFY, *self.spark]):.0f} MB")
+
+    def cliffs(self):
+        rejected = [(name, spoilt) for name, data in self.sample if (spoilt := workloads.broken(data))]
+        rejected_jar = workloads.write_jar(self.scratch / "rejected.jar", rejected)
+        tenth = workloads.write_jar(self.scratch / "tenth.jar", self.sample[:2000])
+        table("Input", "`verify`")
+        row("2,000 Spark classes in a jar", self.time(tenth))
+        row("20,000 in a jar", self.time(self.sample_jar))
+        row("20,000 loose in folders", self.time(workloads.write_folder(self.scratch / "loose", self.sample)))
+        row(f"The {len(rejected):,} of them with code, each rejected", self.time(rejected_jar))
+        for format in ("json", "sarif", "junit"):
+            row(f"The same, as {format}", self.time(rejected_jar, "--format", format))
+        row("One small jar", self.time(self.spark[0]))
+        row("The same, with Spark as `--class-path`", self.time(self.spark[0], "-cp", self.spark_path))
+        row("Spark", self.time(*self.spark))
+        row("Spark, as json", self.time(*self.spark, "--format", "json"))
+
+    def commands(self):
+        hello = EXAMPLES / "Hello.class"
+        table("Command", "One class", "Guava", "20,000 classes")
+        for words in ([], ["--infer"], ["limits"], ["limits", "--slots"]):
+            times = [self.time(*words, path) for path in (hello, GUAVA, self.sample_jar)]
+            row(f"`{' '.join(['verify', *words])}`", *times)
+        row("`verify crosscheck`", self.time("crosscheck", hello), self.time("crosscheck", GUAVA), "")
+        row("`verify explain`", self.time("explain", hello, "sum"), "", "")
+        row("`verify run`", self.time("run", hello), "", "")
+        print(f"\n`verify limits` on Spark: {self.time('limits', *self.spark):.2f} s")
+        start = time.perf_counter()
+        steps = api.run(PROGRAMS / "IntegerLoop.class").steps
+        print(
+            f"`run` on an integer loop: {steps / (time.perf_counter() - start) / 1e6:.0f} million instructions a second"
+        )
+
+    def fix(self):
+        table("Input, without limits or frames", "`verify fix --frames`", "ASM `COMPUTE_FRAMES`", "Lead")
+        for name, jar, class_path in ("Guava", GUAVA, ""), ("20,000 classes", self.sample_jar, self.spark_path):
+            stripped, out = self.scratch / "stripped.jar", self.scratch / "out"
+            stripping.strip_jar(jar, stripped)
+            out.mkdir(exist_ok=True)
+            ours = [VERIFY, "fix", "--frames", stripped, "-cp", class_path, "-o", out / "fixed.jar", "--force"]
+            settings = (timing.SHORT_RUN, timing.LONG_RUN)
+            theirs = [self.java.command(flags, "ComputeFrames", out, class_path, stripped) for flags in settings]
+            mine, *others = timing.race([ours, *theirs], self.runs)
+            row(name, mine, min(others), f"{min(others) / mine:.2f}x")
+            shutil.rmtree(out)
+
+    def api(self):
+        classes = [data for _, data in workloads.classes_in([GUAVA]) if 1900 < len(data) < 2200]
+        with api.Environment(GUAVA) as environment:
+            seconds = [_seconds(api.verify_class, data, environment) for data in classes * 20]
+        print(f"\n`verify_class`, median over Guava's 2 KB classes: {statistics.median(seconds) * 1e6:.0f} µs")
+
+    def shapes(self):
+        table("Shape", "A tenth", "Full size", "Verdict at full size")
+        for name, shape in shapes.SHAPES.items():
+            small, large = shape(1), shape(10)
+            times = [min(_seconds(api.verify, classes) for _ in range(self.runs)) for classes in (small, large)]
+            row(
+                name.replace("_", " "),
+                *(f"{each * 1000:.1f} ms" for each in times),
+                api.verify(large).classes[0].verdict,
+            )
+
+
+def _seconds(function, *arguments):
+    start = time.perf_counter()
+    function(*arguments)
+    return time.perf_counter() - start
+
+
+PARTS = ["peers", "cliffs", "commands", "fix", "api", "shapes"]
+
+
+@click.command(help=__doc__)
+@click.argument("parts", nargs=-1, type=click.Choice(PARTS))
+@click.option(
+    "--spark", required=True, type=click.Path(exists=True, path_type=Path), help="The folder of Spark's jars."
+)
+@click.option("--other", type=click.Path(exists=True, path_type=Path), help="A folder of jars not used for tuning.")
+@click.option("--runs", default=3)
+def main(parts, spark, other, runs):
+    with tempfile.TemporaryDirectory() as scratch:
+        unseen = sorted(other.glob("*.jar")) if other else []
+        benchmark = Benchmark(sorted(spark.glob("*.jar")), unseen, runs, Path(scratch))
+        for part in parts or PARTS:
+            getattr(benchmark, part)()
+
+
+main()

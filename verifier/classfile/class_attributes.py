@@ -17,6 +17,7 @@ from verifier.classfile.versions import JAVA_5
 from verifier.findings.fault import Fault
 
 _INNER_CLASS_SIZE: Final = 8
+_IGNORED_INNER_FLAGS: Final = access.VOLATILE | access.TRANSIENT | access.NATIVE | access.STRICT | access.MODULE
 
 
 def read_class_attributes(cls: ClassFile) -> i64:
@@ -106,17 +107,18 @@ def _check_inner_classes(table: Attributes) -> None:
 def _check_repeated_inner_class(table: Attributes) -> None:
     """HotSpot refuses two equal rows, unless it has first met a cycle or two unlike rows for one class."""
     pool = table.pool
-    ignored_flags = access.MODULE
     positions = range(table.start + 2, table.end, _INNER_CLASS_SIZE)
     rows = [(u2(pool.data, at), u2(pool.data, at + 2), read_i64_be(pool.data, at)) for at in positions]
     outer_of: dict[int, int] = {}
     rows_of: dict[int, list[int]] = {}
     for inner, outer, content in rows:
         outer_of.setdefault(pool.class_name(inner), outer)
-        rows_of.setdefault(inner, []).append(content & ~ignored_flags)
+        implied = access.ABSTRACT if content & access.INTERFACE else 0
+        rows_of.setdefault(inner, []).append(content & ~_IGNORED_INNER_FLAGS | implied)
     acyclic: set[int] = set()
     for inner, outer, _ in rows:
-        if _leads_to_cycle(pool, outer, outer_of, acyclic):
+        is_own_outer = outer != 0 and pool.class_name(outer) == pool.class_name(inner)
+        if is_own_outer or _leads_to_cycle(pool, outer, outer_of, acyclic):
             return
         if len(rows_of[inner]) > 1:
             if rows_of[inner][0] == rows_of[inner][1]:

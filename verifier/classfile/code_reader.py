@@ -37,8 +37,6 @@ def read_code(attribute: Attributes) -> Code:
             code.variables = _read_variables(tables, code, code.variables)
         elif tables.name == attributes.VARIABLE_TYPES:
             typed_variables = _read_variables(tables, code, typed_variables)
-        elif code.frames_end > code.frames_at:
-            raise tables.repeated()
         else:
             code.frames_at = tables.start
             code.frames_end = tables.end

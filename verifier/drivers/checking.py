@@ -32,6 +32,7 @@ def check_method(step: Step) -> None:
     code = step.code
     step.enter()
     starts = instruction_starts(code)
+    _check_last_instruction(code, starts)
     _check_variable_ranges(step, starts)
     if code.handler_count > 0:
         check_handler_boundaries(code, starts)
@@ -82,6 +83,14 @@ def _missing_frame(step: Step, transfer: str, target: i64) -> Fault:
     has_table = step.code.frames_end > step.code.frames_at
     lack = "the StackMapTable has no frame there" if has_table else "the method has no StackMapTable"
     return Fault("missing-frame", f"{transfer}, but {lack}", target=target)
+
+
+def _check_last_instruction(code: Code, starts: vec[i64]) -> None:
+    last = code.length - 1
+    while starts[last] == 0:
+        last -= 1
+    if opcode_at(code, last) == op.LOOKUPSWITCH and len(switch_targets(code, last)) == 1:
+        raise Fault("bad-switch", "HotSpot refuses a lookupswitch without pairs as the last instruction", offset=last)
 
 
 def _check_variable_ranges(step: Step, starts: vec[i64]) -> None:

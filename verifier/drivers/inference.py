@@ -10,6 +10,7 @@ from verifier.classfile import optable
 from verifier.classfile.decoder import instruction_length, opcode_at, slot_at, slot_width, target_at
 from verifier.classfile.intmap import zeros
 from verifier.drivers import subroutines
+from verifier.drivers.linking import check_linkable
 from verifier.drivers.merging import merge_frames
 from verifier.findings.budgets import STEPS_PER_EDGE, STEPS_PER_INSTRUCTION
 from verifier.findings.fault import Fault
@@ -60,6 +61,8 @@ class Inference:
         for block in self.flow.blocks:
             if self.entries[block.number] is None:
                 self._check_dead(block)
+        if self._calls is not None and len(self._calls.returns) > 0:
+            check_linkable(step, self.flow)
 
     def _check_handlers(self) -> None:
         step, code = self.step, self.step.code

@@ -11,6 +11,7 @@ BY_ARGUMENTS: Final = "arguments"
 BY_DEBUG_TABLE: Final = "debug table"
 BY_FRAME: Final = "frame"
 BY_HANDLER: Final = "handler"
+BY_LINKER: Final = "linker's walk"
 
 
 @final

@@ -4,7 +4,7 @@ from mypy_extensions import i64
 
 from verifier.classfile import opcodes as op
 from verifier.classfile.binary import u1
-from verifier.classfile.decoder import instruction_length, switch_keys, switch_table, target_at
+from verifier.classfile.decoder import switch_keys, switch_table, target_at
 from verifier.classfile.symbols import INIT
 from verifier.classfile.versions import JAVA_7
 from verifier.findings.fault import Fault
@@ -48,8 +48,6 @@ def check_switch(step: Step, opcode: i64) -> None:
             if keys[row - 1] >= keys[row]:
                 order = f"{keys[row]} comes after {keys[row - 1]}"
                 raise Fault("bad-switch", f"the keys of a lookupswitch must strictly ascend, but {order}")
-        if len(keys) == 0 and not step.legacy and offset + instruction_length(code, offset) == code.length:
-            raise Fault("bad-switch", "HotSpot refuses a lookupswitch without pairs as the last instruction")
 
 
 def check_subroutine_allowed(step: Step) -> None:

@@ -13,6 +13,11 @@ public class Boxing {
                 + Character.compare('a', 'z') + " " + high.compareTo(low) + " " + (Boolean.TRUE == boxes[0]));
         System.out.println(Character.isDigit('7') + " " + Character.toUpperCase('q') + " " + Integer.bitCount(-1) + " "
                 + Long.numberOfTrailingZeros(0) + " " + Float.floatToIntBits(1f) + " " + Character.digit('f', 16));
+        for (int n : new int[] {0, 6, -7}) {
+            System.out.println(Integer.rotateLeft(n, 30) + " " + Long.rotateRight(n, 66) + " " + Integer.reverse(n) + " "
+                    + Integer.highestOneBit(n) + " " + Long.toUnsignedString(n) + " " + Integer.compareUnsigned(n, 6)
+                    + " " + Character.getNumericValue((char) ('4' + 9 * n + 20)));
+        }
         Long missing = null;
         try {
             System.out.println(missing + 1);

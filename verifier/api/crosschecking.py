@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import NamedTuple
 
+from verifier.api import exempting
 from verifier.api.report import BAD_INPUT, FAILED, Report
 from verifier.api.sessions import Inputs, open_session
 from verifier.classpath.source import Source
@@ -14,7 +15,7 @@ from verifier.engine.judge import Judgement, judge
 from verifier.engine.session import Session
 from verifier.engine.workers import Progress, map_classes
 from verifier.findings.fault import Fault, InputError
-from verifier.interpreter.lineage import lineage_in
+from verifier.interpreter.lineage import lineage_if_loadable
 
 _COST_PER_RUN = 20
 
@@ -46,9 +47,12 @@ def crosscheck(
         task = partial(_survey, Plan(seed, runs, only))
         results = map_classes(session, task, jobs, progress, _COST_PER_RUN * runs)
         survey = combined([survey for _, survey in results if survey is not None])
-        if only and not (survey.methods or survey.skipped or session.problems):
+        if only and not (survey.methods or survey.unfinished or session.problems):
             raise InputError(f"no method with code has {only} in its name")
-        return CrosscheckResult(survey, Report(session, gather(session, [judgement for judgement, _ in results])))
+        report = Report(session, gather(session, [judgement for judgement, _ in results]))
+        # Each class runs alone, so it does not matter whether it lies where its name says.
+        exempting.ignore(report, ["wrong-name"])
+        return CrosscheckResult(survey, report)
 
 
 def _survey(plan: Plan, session: Session, source: Source) -> tuple[Judgement, Survey | None]:
@@ -57,5 +61,5 @@ def _survey(plan: Plan, session: Session, source: Source) -> tuple[Judgement, Su
         subject = session.open(source)
     except Fault:
         return judgement, None
-    lineage = partial(lineage_in, subject.loader)
+    lineage = partial(lineage_if_loadable, subject.loader)
     return judgement, survey_class(source.label(), subject.cls, subject.lattice, lineage, plan)

@@ -39,6 +39,8 @@ class Judge:
         return None
 
     def _is_instance(self, value: Value, type: i64) -> bool:
+        if type == abstract.TOP:
+            return True
         if isinstance(value, Instance):
             if abstract.is_unknown(type):
                 return value.type.component is not None or not abstract.is_array(type)

@@ -24,12 +24,18 @@ MAX_WORK: Final = 40_000_000
 
 @final
 class Exploration:
-    """`analysis` is the outcome of inference, with its trace. Frames have the size that it computed."""
+    """`analysis` is the outcome of inference, with its trace. Frames have the size that it computed.
+
+    If inference ended in a fault, its frames are no fixed point and need not cover every path. But within
+    a block, each still follows from the one before, so a wrong rule shows even where it led to the fault.
+    """
 
     def __init__(self, body: Body, analysis: Step, judge: Judge) -> None:
         self._body: Final = body
         self._judge: Final = judge
         self._inferred: Final = analysis.trace or {}
+        self._fault_at: Final[i64] = -1 if analysis.fault is None else analysis.fault.offset
+        self._unsettled: Final = set() if analysis.fault is None else _block_starts(body)
         self.max_stack: Final = analysis.stack_use.needed()
         self._max_locals: Final = analysis.locals_use.needed()
         self._covered: Final = bytearray(body.code.length)
@@ -72,8 +78,10 @@ class Exploration:
         while frame.result is None and patience > 0 and self._work < MAX_WORK:
             offset = self.offset = frame.instruction.offset
             mismatch = self._judge.mismatch(frame, self._inferred.get(offset))
-            if mismatch is not None:
+            if mismatch is not None and offset not in self._unsettled:
                 raise Violation(mismatch)
+            if mismatch is not None or offset == self._fault_at:
+                break
             patience -= 1
             world.is_first_visit = self._visited[offset] == 0
             if world.is_first_visit:
@@ -106,3 +114,13 @@ class Exploration:
 
     def _charge(self, frames: i64) -> None:
         self._work += frames * (self.max_stack + self._max_locals + 16)
+
+
+def _block_starts(body: Body) -> set[int]:
+    starts = {0}
+    for start, end, target, _ in body.handlers:
+        starts.update([start, end, target])
+    for instruction in body.instructions:
+        if instruction.targets:
+            starts.update([*instruction.targets, instruction.offset + instruction.length])
+    return starts

@@ -34,24 +34,23 @@ class Disagreement(NamedTuple):
     message: str
 
 
-class Skipped(NamedTuple):
-    """A method for which inference ends in a fault, and so has no frames to compare."""
+class Unfinished(NamedTuple):
+    """A method for which inference ends in a fault, so that it can be checked only up to there."""
 
     source: str
     method: str
+    offset: int
     reason: str
 
 
 class Survey(NamedTuple):
-    """The instructions of skipped methods count as not covered; `methods` are those that ran."""
-
     methods: int
     methods_at_max_stack: int
     instructions: int
     covered_instructions: int
     steps: int
     disagreements: list[Disagreement]
-    skipped: list[Skipped]
+    unfinished: list[Unfinished]
 
 
 def combined(surveys: list[Survey]) -> Survey:
@@ -62,7 +61,7 @@ def combined(surveys: list[Survey]) -> Survey:
         sum([each.covered_instructions for each in surveys]),
         sum([each.steps for each in surveys]),
         [disagreement for each in surveys for disagreement in each.disagreements],
-        [skipped for each in surveys for skipped in each.skipped],
+        [unfinished for each in surveys for unfinished in each.unfinished],
     )
 
 
@@ -74,7 +73,7 @@ def survey_class(
     constants, judge = Constants(cls, types), Judge(types)
     explorations: list[Exploration] = []
     disagreements: list[Disagreement] = []
-    skipped: list[Skipped] = []
+    unfinished: list[Unfinished] = []
     instructions = 0
     for member in cls.methods:
         name = f"{constants.owner.name}.{member.label()}"
@@ -83,13 +82,12 @@ def survey_class(
         try:
             body = Body(constants, member, member.code)
         except Fault as fault:
-            skipped.append(Skipped(source, name, fault.message))
+            unfinished.append(Unfinished(source, name, fault.offset, fault.message))
             continue
         instructions += len(body.instructions)
         analysis = analyse(cls, member, lattice, infer=True, trace=True)
         if analysis.fault is not None:
-            skipped.append(Skipped(source, name, analysis.fault.message))
-            continue
+            unfinished.append(Unfinished(source, name, analysis.fault.offset, analysis.fault.message))
         exploration = Exploration(body, analysis, judge)
         explorations.append(exploration)
         for seed in range(plan.seed, plan.seed + plan.runs):
@@ -104,5 +102,5 @@ def survey_class(
         sum([each.covered_instructions() for each in explorations]),
         sum([int(each.steps) for each in explorations]),
         disagreements,
-        skipped,
+        unfinished,
     )

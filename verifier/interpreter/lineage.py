@@ -12,3 +12,8 @@ def lineage_in(loader: Loader, name: str) -> Lineage | None:
         return Lineage(None, [], False) if header.name == OBJECT else None
     interfaces = [text_of(interface) for interface in header.interfaces]
     return Lineage(text_of(header.superclass), interfaces, header.is_interface())
+
+
+def lineage_if_loadable(loader: Loader, name: str) -> Lineage | None:
+    """The verifier claims nothing about a class that does not load, so there is nothing to hold against it."""
+    return lineage_in(loader, name) if loader.load(symbol_of(name)).fault is None else None

@@ -9,7 +9,7 @@ from verifier.classfile import access
 from verifier.classfile.model import ClassFile, Member
 from verifier.classfile.symbols import text_of
 from verifier.interpreter.code import Body, Constants, Native, Site
-from verifier.interpreter.signals import Stop, not_modelled
+from verifier.interpreter.signals import Stop, missing, not_modelled
 from verifier.interpreter.types import OBJECT, Type, Types
 from verifier.interpreter.values import Value, zero_of
 from verifier.interpreter.world import World
@@ -143,7 +143,7 @@ class Linker:
     def define(self, type: Type, cls: ClassFile | None) -> RuntimeClass:
         lineage = type.lineage()
         if lineage is None:
-            raise Stop(f"the class {type.name} is missing; add it with --class-path")
+            raise missing(type)
         parent = None if lineage.superclass is None else self.link(self._types.named(lineage.superclass))
         linked = RuntimeClass(type, parent, lineage.is_interface)
         linked.chain = [linked] if parent is None else [linked, *parent.chain]

@@ -27,9 +27,9 @@ from verifier.interpreter.linking import (
     RuntimeClass,
     field_key,
 )
-from verifier.interpreter.signals import Thrown, not_modelled
+from verifier.interpreter.signals import Thrown, missing, not_modelled
 from verifier.interpreter.throwables import CAUSE, MAX_TRACE_LENGTH, Details, Place, details_of
-from verifier.interpreter.types import STRING, Lineage, Type, Types
+from verifier.interpreter.types import REFERENCE, STRING, Lineage, Type, Types
 from verifier.interpreter.values import NULL, Instance, Value, zero_of
 from verifier.interpreter.world import World
 
@@ -204,6 +204,12 @@ class Machine(World):
 
     # Classes (JVMS 5.5)
 
+    def resolve(self, type: Type) -> Type:
+        named = type.innermost()
+        if named.tag == REFERENCE and named.lineage() is None:
+            raise missing(named)
+        return type
+
     def initialize(self, linked: RuntimeClass) -> None:
         if linked.state == INITIALIZED:
             return
@@ -247,7 +253,7 @@ class Machine(World):
         if tag == tags.STRING:
             return self.canonical_object(STRING, utf16.split_pairs(constants.pool.text(index)))
         if tag == tags.CLASS:
-            return self.canonical_object("java/lang/Class", constants.type(index))
+            return self.canonical_object("java/lang/Class", self.resolve(constants.type(index)))
         raise not_modelled(f"the {tags.TAG_NAMES[tag]} constant {describe_constant(constants.pool, index)}")
 
     # Objects
@@ -323,9 +329,7 @@ class Machine(World):
         raise self.error("ClassCastException", f"class {source} cannot be cast to class {target} ({homes})")
 
     def _home(self, type: Type) -> str:
-        while type.component is not None:
-            type = type.component
-        if type.lineage() is not None and self.linker.link(type).constants is not None:
+        if type.innermost().tag == REFERENCE and self.linker.link(type.innermost()).constants is not None:
             return "unnamed module of loader 'app'"
         return "module java.base of loader 'bootstrap'"
 

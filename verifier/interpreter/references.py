@@ -7,6 +7,7 @@ from mypy_extensions import i64
 from verifier.classfile import opcodes as op
 from verifier.classfile.decoder import Instruction
 from verifier.classfile.optable import ARRAY_TYPES
+from verifier.classfile.symbols import text_of
 from verifier.interpreter.arithmetic import narrowed
 from verifier.interpreter.code import CALL_SITES, FIELDS, METHODS, Site
 from verifier.interpreter.frame import Frame, expect, wrong_operand
@@ -74,10 +75,11 @@ def execute(frame: Frame, world: World, instruction: Instruction) -> None:
     elif operation == op.ATHROW:
         thrown = frame.pop_as(constants.types.named(THROWABLE))
         raise Thrown(thrown) if isinstance(thrown, Instance) else world.error("NullPointerException")
-    elif operation == op.CHECKCAST:
-        frame.push(checked_cast(world, frame.pop(REFERENCE), constants.type(operand)))
-    elif operation == op.INSTANCEOF:
-        frame.push(Whole(INT, int(is_instance(frame.pop(REFERENCE), constants.type(operand)))))
+    elif operation <= op.INSTANCEOF:
+        value = frame.pop(REFERENCE)
+        type = constants.type(operand) if value is NULL else world.resolve(constants.type(operand))
+        is_cast = operation == op.CHECKCAST
+        frame.push(checked_cast(world, value, type) if is_cast else Whole(INT, int(is_instance(value, type))))
     else:
         world.lock(frame.pop_identity(), 1 if operation == op.MONITORENTER else -1)
 
@@ -134,9 +136,11 @@ def _construct(frame: Frame, world: World, site: Site, arguments: list[Value]) -
     receiver = frame.pop_any()
     if not isinstance(receiver, Uninitialized):
         raise wrong_operand("an uninitialized object", receiver)
-    own = frame.body.site.owner if receiver.offset == THIS else receiver.instance.type
-    lineage = own.lineage() if receiver.offset == THIS else None
-    if site.owner is not own and (lineage is None or site.owner.name != lineage.superclass):
+    if receiver.offset == THIS:
+        is_fit = site.owner is frame.body.site.owner or site.owner.name == text_of(frame.body.constants.cls.superclass)
+    else:
+        is_fit = site.owner is receiver.instance.type
+    if not is_fit:
         raise Violation(f"a constructor of {site.owner} cannot initialize {receiver.describe()}")
     arguments.insert(0, receiver.instance)
     world.invoke(op.INVOKESPECIAL, site, arguments)
@@ -159,4 +163,4 @@ def _new_array(frame: Frame, world: World, instruction: Instruction) -> None:
         raise Violation(f"cannot make {dimensions} dimensions of {type}")
     lengths = [frame.pop_whole() for _ in range(dimensions)]
     lengths.reverse()
-    frame.push(world.new_array(type, lengths))
+    frame.push(world.new_array(world.resolve(type), lengths))

@@ -1,5 +1,6 @@
 """The ways in which execution leaves its straight path."""
 
+from verifier.interpreter.types import Type
 from verifier.interpreter.values import Instance
 
 
@@ -25,6 +26,10 @@ class Exit(Exception):
     def __init__(self, status: int) -> None:
         super().__init__()
         self.status = status
+
+
+def missing(type: Type) -> Stop:
+    return Stop(f"the class {type.name} is missing; add it with --class-path")
 
 
 def not_modelled(what: str) -> Stop:

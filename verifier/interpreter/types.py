@@ -63,6 +63,9 @@ class Type:
         assert self.component is not None
         return self.component
 
+    def innermost(self) -> "Type":
+        return self if self.component is None else self.component.innermost()
+
     def lineage(self) -> Lineage | None:
         """None for a class that cannot be found, and for a primitive."""
         if self.tag != REFERENCE:

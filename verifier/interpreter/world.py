@@ -18,6 +18,10 @@ class World(ABC):
         """Where a branch or switch goes, given where its operands send it."""
         return offset
 
+    def resolve(self, type: Type) -> Type:
+        """A type that an instruction is about to rely on."""
+        return type
+
     @abstractmethod
     def error(self, name: str, message: str | None = None) -> Thrown:
         """One of the JVM's own exceptions, by its name within java.lang."""

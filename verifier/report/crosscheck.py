@@ -9,7 +9,7 @@ from verifier.findings.records import ERROR, FORMAT_VERSION, OK, REJECTED, UNRES
 from verifier.report import text
 from verifier.report.terminal import coloured, columns, counted, printable
 
-_MOST_SKIPPED = 10
+_MOST_UNFINISHED = 10
 
 
 def render(result: CrosscheckResult) -> Iterator[str]:
@@ -19,11 +19,11 @@ def render(result: CrosscheckResult) -> Iterator[str]:
         yield printable(f"  --> {each.source}, {each.method}, offset {each.offset}, seed {each.seed}")
         yield printable(f"  To see it alone, add: --only {shlex.quote(each.method)} --seed {each.seed} --runs 1")
         yield ""
-    for skipped in survey.skipped[:_MOST_SKIPPED]:
-        yield f"{coloured('skipped', WARNING)}: {printable(skipped.reason)}"
-        yield printable(f"  --> {skipped.source}, {skipped.method}")
-    if len(survey.skipped) > _MOST_SKIPPED:
-        yield f"and {len(survey.skipped) - _MOST_SKIPPED:,} more; --format json lists all"
+    for unfinished in survey.unfinished[:_MOST_UNFINISHED]:
+        yield f"{coloured('unfinished', WARNING)}: inference stops here: {printable(unfinished.reason)}"
+        yield printable(f"  --> {unfinished.source}, {unfinished.method}, offset {unfinished.offset}")
+    if len(survey.unfinished) > _MOST_UNFINISHED:
+        yield f"and {len(survey.unfinished) - _MOST_UNFINISHED:,} more; --format json lists all"
     if not result.report.classes:
         return
     yield text.summary(result.report)
@@ -51,6 +51,6 @@ def render_json(result: CrosscheckResult) -> Iterator[str]:
         "problems": result.report.problems,
         **survey._asdict(),
         "disagreements": [each._asdict() for each in survey.disagreements],
-        "skipped": [each._asdict() for each in survey.skipped],
+        "unfinished": [each._asdict() for each in survey.unfinished],
     }
     yield json.dumps(document, indent=2)

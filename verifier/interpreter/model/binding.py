@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from verifier.classfile import opcodes as op
 from verifier.interpreter import arithmetic
+from verifier.interpreter.budget import CHAR_BYTES
 from verifier.interpreter.code import Native
 from verifier.interpreter.linking import STATIC_PREFIX
 from verifier.interpreter.machine import Machine
@@ -109,9 +110,12 @@ def bind(machine: Machine, owner: Type, key: str, member: Member) -> Native:
     result_type = machine.types.of(result)
     leading = [machine] if member.takes_machine else []
     may_return_receiver = owner.descriptor == STR and result in (STR, SEQ) and not key.startswith(STATIC_PREFIX)
+    scans_text = not key.startswith(("length(", "isEmpty(", "charAt(", "substring("))
 
     def native(arguments: list[Value]) -> Value:
         plain = [read(argument) for read, argument in zip(readers, arguments, strict=True)]
+        if scans_text:
+            machine.budget.count_work(CHAR_BYTES * sum(len(each) for each in plain if isinstance(each, str)))
         try:
             outcome = member.function(*leading, *plain)
         except JavaError as error:

@@ -31,6 +31,7 @@ from verifier.interpreter.model.number_text import (
     primitive_text,
 )
 from verifier.interpreter.references import checked_cast
+from verifier.interpreter.signals import not_modelled
 from verifier.interpreter.values import Instance, Value
 
 NUMBERS = "BSIJFD"
@@ -131,12 +132,21 @@ def _whole(letter: str, bits: int) -> Members:
     def parse(text: Value, radix: int = 10) -> int:
         return parse_whole(state_of(text), radix, bits)
 
+    def rotate(number: int, distance: int) -> int:
+        return number << distance % bits | unsigned(number, bits) >> bits - distance % bits
+
     return _calculating(letter, parse) | pure({
         f"static parse{PRIMITIVE_NAMES[letter].title()}({STR}?I){letter}": parse,
         f"static toString({letter}I){STR}": in_radix,
         f"static toBinaryString({letter}){STR}": lambda number: in_radix(unsigned(number, bits), 2),
         f"static toOctalString({letter}){STR}": lambda number: in_radix(unsigned(number, bits), 8),
         f"static toHexString({letter}){STR}": lambda number: in_radix(unsigned(number, bits), 16),
+        f"static toUnsignedString({letter}){STR}": lambda number: str(unsigned(number, bits)),
+        f"static compareUnsigned({letter}{letter})I": lambda a, b: maths.sign(unsigned(a, bits) - unsigned(b, bits)),
+        f"static rotateLeft({letter}I){letter}": rotate,
+        f"static rotateRight({letter}I){letter}": lambda number, distance: rotate(number, -distance),
+        f"static reverse({letter}){letter}": lambda number: int(f"{unsigned(number, bits):0{bits}b}"[::-1], 2),
+        f"static highestOneBit({letter}){letter}": lambda number: 1 << unsigned(number, bits).bit_length() >> 1,
         f"static signum({letter})I": maths.sign,
         f"static bitCount({letter})I": lambda number: unsigned(number, bits).bit_count(),
         f"static numberOfLeadingZeros({letter})I": lambda number: bits - unsigned(number, bits).bit_length(),
@@ -153,6 +163,12 @@ def _real(letter: str) -> Members:
         f"static isInfinite({letter})Z": math.isinf,
         f"static isFinite({letter})Z": math.isfinite,
     })  # fmt: skip
+
+
+def _numeric_value(char: str) -> int:
+    if not char.isascii():
+        raise not_modelled("Character.getNumericValue beyond ASCII")
+    return digit(char, 36)
 
 
 def _recased(char: str, changed: str) -> str:
@@ -173,6 +189,7 @@ _OWN = {
         "static isLowerCase(C)Z": str.islower,
         "static toUpperCase(C)C": lambda char: _recased(char, char.upper()),
         "static toLowerCase(C)C": lambda char: char.lower()[0],
+        "static getNumericValue(C)I": _numeric_value,
         "static digit(CI)I": digit,
         "static forDigit(II)C":
             lambda value, radix: in_radix(value, radix) if 0 <= value < radix and 2 <= radix <= 36 else "\0",

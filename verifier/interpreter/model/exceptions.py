@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import dropwhile, takewhile
 
 from verifier.classfile import tables
-from verifier.interpreter.budget import SLOT_BYTES
+from verifier.interpreter.budget import NATIVE_CALL_BYTES, SLOT_BYTES
 from verifier.interpreter.machine import Machine
 from verifier.interpreter.model.binding import (
     OBJ,
@@ -85,23 +85,23 @@ def stack_trace(machine: Machine, throwable: Instance) -> str:
 
 
 def _trace_lines(
-    machine: Machine, this: Instance, indent: str, caption: str, outer: list[str], seen: set[Instance]
+    machine: Machine, link: Value, indent: str, caption: str, outer: list[str], seen: set[Value]
 ) -> Iterator[str]:
-    if this in seen:
-        yield f"{indent}{caption}[CIRCULAR REFERENCE: {string_of(machine, this)}]"
-        return
-    seen.add(this)
-    yield f"{indent}{caption}{string_of(machine, this)}"
-    places = [_place_text(place) for place in details_of(this).trace]
-    shared = len(list(takewhile(bool, map(str.__eq__, reversed(places), reversed(outer)))))
-    yield from (f"{indent}\tat {place}" for place in places[: len(places) - shared])
-    if shared:
-        yield f"{indent}\t... {shared} more"
-    for other in details_of(this).values[SUPPRESSED:]:
-        yield from _trace_lines(machine, machine.instance(other), indent + "\t", "Suppressed: ", places, seen)
-    cause = send(machine, THROWABLE, "getCause", f"(){_THROWN}", this)
-    if cause is not NULL:
-        yield from _trace_lines(machine, cause, indent, "Caused by: ", places, seen)
+    while isinstance(link, Instance):
+        if link in seen:
+            yield f"{indent}{caption}[CIRCULAR REFERENCE: {string_of(machine, link)}]"
+            return
+        seen.add(link)
+        yield f"{indent}{caption}{string_of(machine, link)}"
+        places = [_place_text(place) for place in details_of(link).trace]
+        machine.budget.count_work(NATIVE_CALL_BYTES * (len(places) + len(indent)))
+        shared = len(list(takewhile(bool, map(str.__eq__, reversed(places), reversed(outer)))))
+        yield from (f"{indent}\tat {place}" for place in places[: len(places) - shared])
+        if shared:
+            yield f"{indent}\t... {shared} more"
+        for other in details_of(link).values[SUPPRESSED:]:
+            yield from _trace_lines(machine, other, indent + "\t", "Suppressed: ", places, seen)
+        link, caption, outer = send(machine, THROWABLE, "getCause", f"(){_THROWN}", link), "Caused by: ", places
 
 
 def _place_text(place: Place) -> str:

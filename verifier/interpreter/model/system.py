@@ -29,6 +29,7 @@ from verifier.interpreter.types import REFERENCE, Type
 from verifier.interpreter.values import NULL, Instance, Value
 
 _STREAM = "java/io/PrintStream"
+_DEEPEST_ARRAY = 2_000
 _OUT_OF_BOUNDS = "ArrayIndexOutOfBoundsException"
 
 
@@ -93,13 +94,22 @@ def _array_text(machine: Machine, array: Value, text: Callable[[Machine, Type, V
     return f"[{joined(machine, [text(machine, array.type.element(), e) for e in array.slots], ', ')}]"
 
 
-def deep_text(machine: Machine, array: Value, outer: tuple[Value, ...] = ()) -> str:
-    def text(machine: Machine, type: Type, element: Value) -> str:
-        if isinstance(element, Instance) and element.type.component is not None:
-            return deep_text(machine, element, (*outer, array))
-        return value_text(machine, type, element)
+def deep_text(machine: Machine, outermost: Value) -> str:
+    unfinished: set[Value] = set()
 
-    return "[...]" if array in outer else _array_text(machine, array, text)
+    def text(machine: Machine, type: Type, value: Value) -> str:
+        if not isinstance(value, Instance) or value.type.component is None:
+            return value_text(machine, type, value)
+        if value in unfinished:
+            return "[...]"
+        if len(unfinished) == _DEEPEST_ARRAY:
+            raise machine.error("StackOverflowError")
+        unfinished.add(value)
+        finished = _array_text(machine, value, text)
+        unfinished.remove(value)
+        return finished
+
+    return text(machine, machine.types.of(OBJ), outermost)
 
 
 def _fill(machine: Machine, array: Instance, value: Value) -> None:

@@ -8,7 +8,7 @@ from decimal import MAX_PREC, ROUND_HALF_UP, Decimal, localcontext
 from typing import Any
 
 from verifier.interpreter.arithmetic import unsigned
-from verifier.interpreter.budget import CHAR_BYTES
+from verifier.interpreter.budget import CHAR_BYTES, NATIVE_CALL_BYTES
 from verifier.interpreter.machine import Machine
 from verifier.interpreter.model.binding import (
     BOXES,
@@ -43,6 +43,7 @@ def value_text(machine: Machine, type: Type, value: Value) -> str:
 
 
 def joined(machine: Machine, parts: list[str], separator: str = "") -> str:
+    machine.budget.count_work(NATIVE_CALL_BYTES * len(parts))
     machine.budget.reserve(CHAR_BYTES * (sum(map(len, parts)) + len(separator) * len(parts)))
     return separator.join(parts)
 

@@ -8,7 +8,17 @@ from mypy_extensions import i64, mypyc_attr
 from verifier.classfile import names, utf8
 from verifier.classfile.binary import s4, u1, u2
 from verifier.classfile.intmap import zeros
-from verifier.classfile.symbols import INIT, Symbol, intern_at, text_of
+from verifier.classfile.symbols import (
+    INIT,
+    Symbol,
+    anticipate,
+    descriptor_in,
+    digest_at,
+    intern_digested,
+    name_in,
+    pair,
+    text_of,
+)
 from verifier.classfile.versions import JAVA_1_4, JAVA_7, JAVA_8, JAVA_9, JAVA_11
 from verifier.findings.fault import Fault
 
@@ -86,6 +96,7 @@ class Pool:
         self.end: i64 = 0
         self.bootstrap_methods_needed: i64 = 0
         self._entries = zeros(self.count)  # position after the tag << 8 | tag
+        # A Utf8's symbol, or its hash inverted until it is needed; a Class's name; a member's name and descriptor.
         self._symbols = zeros(self.count)
 
     def tag(self, index: i64) -> i64:
@@ -113,8 +124,8 @@ class Pool:
         if self.tag(index) != UTF8:
             raise self._wrong_kind(index, 1 << UTF8, user, "bad-constant")
         symbol = self._symbols[index]
-        if symbol == 0:
-            symbol = intern_at(self.data, self.position(index) + 2, self.first(index))
+        if symbol < 0:
+            symbol = intern_digested(self.data, self.position(index) + 2, self.first(index), ~symbol)
             self._symbols[index] = symbol
         return symbol
 
@@ -122,17 +133,19 @@ class Pool:
         """Checks the index."""
         if self.tag(index) != CLASS:
             raise self._wrong_kind(index, 1 << CLASS, user, "bad-constant")
-        return self.utf8(self.first(index), "a Class constant")
+        if self._symbols[index] == 0:
+            self._symbols[index] = self.utf8(self.first(index), "a Class constant")
+        return self._symbols[index]
 
     def owner(self, reference: i64) -> Symbol:
-        return self._symbols[self.first(self.first(reference))]
+        return self._symbols[self.first(reference)]
 
     def member_name(self, reference: i64) -> Symbol:
         """Of a field, method or dynamic reference."""
-        return self._symbols[self.first(self.second(reference))]
+        return name_in(self._symbols[reference])
 
     def descriptor(self, reference: i64) -> Symbol:
-        return self._symbols[self.second(self.second(reference))]
+        return descriptor_in(self._symbols[reference])
 
     def text(self, index: i64) -> str:
         """A Utf8 constant, or the one that a Class, String, MethodType, Module or Package names."""
@@ -164,7 +177,9 @@ class Pool:
             self._entries[index] = at << 8 | tag
             if tag == UTF8:
                 end = at + 2 + u2(data, at)
-                if not utf8.is_legal(data, at + 2, end, self.major < JAVA_1_4):
+                digest, is_ascii = digest_at(data, at + 2, end - at - 2)
+                self._symbols[index] = ~digest
+                if not is_ascii and not utf8.is_legal(data, at + 2, end, self.major < JAVA_1_4):
                     raise Fault("bad-utf8", f"constant #{index} is not legal modified UTF-8")
                 at = end
             else:
@@ -181,12 +196,13 @@ class Pool:
 
     def check_references(self) -> None:
         """Check what the entries say of each other."""
+        anticipate(self._symbols)
         for index in range(1, self.count):
             tag = self.tag(index)
             if tag == UTF8:
                 continue
             if tag == NAME_AND_TYPE:
-                self._check_name_and_type(index)
+                self._name_and_type(index)
             elif tag == CLASS:
                 names.check(self.class_name(index), names.CLASS_NAME, self.major)
             elif FIELDREF <= tag <= INTERFACE_METHODREF:
@@ -205,25 +221,29 @@ class Pool:
             elif tag == MODULE or tag == PACKAGE:
                 raise Fault("bad-constant", f"constant #{index}: only a module has {TAG_NAMES[tag]} constants")
 
-    def _check_name_and_type(self, index: i64) -> None:
+    def _name_and_type(self, index: i64) -> i64:
+        """The two as a pair, checked when they are first asked for."""
+        if self._symbols[index] != 0:
+            return self._symbols[index]
         name = self.utf8(self.first(index), "the name of a NameAndType")
         descriptor = self.utf8(self.second(index), "the descriptor of a NameAndType")
         is_method = names.is_method_descriptor(descriptor)
         names.check(name, names.METHOD_NAME if is_method else names.FIELD_NAME, self.major)
         names.check(descriptor, names.METHOD_DESCRIPTOR if is_method else names.FIELD_DESCRIPTOR, self.major)
+        self._symbols[index] = pair(name, descriptor)
+        return pair(name, descriptor)
 
-    def _name_and_type(self, reference: i64) -> i64:
+    def _member_key(self, reference: i64) -> i64:
         index = self.second(reference)
         self.expect(index, 1 << NAME_AND_TYPE, "a member reference")
-        return index
+        return self._name_and_type(index)
 
     def _check_member(self, index: i64, tag: i64) -> None:
-        name_and_type = self._name_and_type(index)
-        descriptor = self.utf8(self.second(name_and_type), "the descriptor of a NameAndType")
+        key = self._symbols[index] = self._member_key(index)
+        name, descriptor = name_in(key), descriptor_in(key)
         is_field = tag == FIELDREF or tag == DYNAMIC
         names.check(descriptor, names.FIELD_DESCRIPTOR if is_field else names.METHOD_DESCRIPTOR, self.major)
         if tag == METHODREF:
-            name = self.utf8(self.first(name_and_type), "the name of a NameAndType")
             if name == INIT and not names.returns_void(descriptor):
                 raise Fault("bad-descriptor", f"constant #{index}: <init> must return void")
             if name != INIT and names.is_special(name):
@@ -242,7 +262,7 @@ class Pool:
             tags |= 1 << INTERFACE_METHODREF
         self.expect(member, tags, "a method handle of this kind")
         if REF_INVOKE_VIRTUAL <= kind <= REF_NEW_INVOKE_SPECIAL:
-            name = self.utf8(self.first(self._name_and_type(member)), "the name of a NameAndType")
+            name = name_in(self._member_key(member))
             if (name == INIT) != (kind == REF_NEW_INVOKE_SPECIAL):
                 raise Fault(
                     "bad-constant",

@@ -7,8 +7,8 @@ on the bytes where they lie in the class file and allocates nothing for a text s
 
 from typing import Final, TypeAlias, final
 
-from librt.strings import BytesWriter, write_i64_le
-from librt.vecs import append
+from librt.strings import BytesWriter, read_i64_le, write_i64_le
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from verifier.classfile import utf8
@@ -25,6 +25,7 @@ _LENGTH_AND_CHECKS: Final = 0
 _MEANING: Final = 1
 _TEXT: Final = 2
 _CHECKS_SHIFT: Final = 24
+_SYMBOL_MASK: Final = (1 << 31) - 1
 _LENGTH_MASK: Final = (1 << _CHECKS_SHIFT) - 1
 
 
@@ -34,19 +35,22 @@ class _Table:
         self.records = zeros(FIRST_SYMBOL)
         self.buckets = zeros(1 << 12)  # hash << 31 | symbol
         self.count: i64 = 0
+        self.touched: i64 = 0
 
     def holds(self, symbol: Symbol, data: bytes, start: i64, length: i64) -> bool:
         if self.records[symbol + _LENGTH_AND_CHECKS] & _LENGTH_MASK != length:
             return False
-        for done in range(0, length, 8):
-            if self.records[symbol + _TEXT + (done >> 3)] != utf8.word_at(data, start + done, length - done):
+        at, end = symbol + _TEXT, start + length
+        while end - start >= 8:
+            if self.records[at] != read_i64_le(data, start):
                 return False
-        return True
+            at, start = at + 1, start + 8
+        return self.records[at] == utf8.word_at(data, start, end - start)
 
     def add(self, bucket: i64, digest: i64, data: bytes, start: i64, length: i64) -> Symbol:
         symbol = len(self.records)
         records = append(append(self.records, length), 0)
-        for done in range(0, max(length, 1), 8):
+        for done in range(0, length + 1, 8):
             records = append(records, utf8.word_at(data, start + done, length - done))
         self.records = records
         self.buckets[bucket] = digest << 31 | symbol
@@ -70,18 +74,39 @@ class _Table:
 _TABLE: Final = _Table()
 
 
+def digest_at(data: bytes, start: i64, length: i64) -> tuple[i64, bool]:
+    """A text's hash, and whether it is plain ASCII: both take one pass over its words."""
+    digest, end = length, start + length
+    odd: i64 = 0
+    while end - start >= 8:
+        word = read_i64_le(data, start)
+        digest, odd, start = mix(digest, word), odd | utf8.odd_bytes(word), start + 8
+    word = utf8.word_at(data, start, end - start)
+    return mix(digest, word), odd | utf8.odd_bytes(word) & (i64(1) << 8 * (end - start)) - 1 == 0
+
+
+def anticipate(inverted_digests: vec[i64]) -> None:
+    """Touch what interning these will read. Cache misses overlap in this loop; one by one, each would wait."""
+    mask = len(_TABLE.buckets) - 1
+    touched: i64 = 0
+    for inverted in inverted_digests:
+        touched ^= _TABLE.records[_TABLE.buckets[~inverted & mask] & _SYMBOL_MASK]
+    _TABLE.touched = touched
+
+
 def intern_at(data: bytes, start: i64, length: i64) -> Symbol:
-    digest = length
-    for done in range(0, length, 8):
-        digest = mix(digest, utf8.word_at(data, start + done, length - done))
+    return intern_digested(data, start, length, digest_at(data, start, length)[0])
+
+
+def intern_digested(data: bytes, start: i64, length: i64, digest: i64) -> Symbol:
     mask = len(_TABLE.buckets) - 1
     bucket = digest & mask
     while True:
         content = _TABLE.buckets[bucket]
         if content == 0:
             return _TABLE.add(bucket, digest, data, start, length)
-        if content >> 31 == digest and _TABLE.holds(content & 0x7FFFFFFF, data, start, length):
-            return content & 0x7FFFFFFF
+        if content >> 31 == digest and _TABLE.holds(content & _SYMBOL_MASK, data, start, length):
+            return content & _SYMBOL_MASK
         bucket = bucket + 1 & mask
 
 

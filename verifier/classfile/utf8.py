@@ -23,18 +23,16 @@ def word_at(data: bytes, at: i64, count: i64) -> i64:
     return word
 
 
+def odd_bytes(word: i64) -> i64:
+    """0 if every byte is ASCII and none is zero."""
+    return (word | word - _LOW_BITS) & _HIGH_BITS
+
+
 def is_legal(data: bytes, at: i64, end: i64, allow_overlong: bool) -> bool:
     while at < end:
-        left = end - at
-        word = word_at(data, at, left)
-        zero_or_high = (word | word - _LOW_BITS) & _HIGH_BITS
-        if left < 8:
-            zero_or_high &= (i64(1) << 8 * left) - 1
-        if zero_or_high == 0:
-            at += 8
+        if 0 < u1(data, at) < 0x80:
+            at += 8 if at + 8 <= end and odd_bytes(read_i64_le(data, at)) == 0 else 1
             continue
-        while 0 < u1(data, at) < 0x80:
-            at += 1
         size = _sequence_size(u1(data, at))
         if size == 0 or at + size > end:
             return False

@@ -1,0 +1,1 @@
+"""Rewrites limits, frames and slots in a class, and puts changed classes back into their files."""

@@ -1,0 +1,68 @@
+"""What a repair did to a class, and what stood in its way."""
+
+from typing import Final, NamedTuple, final
+
+from verifier.classfile.model import ClassFile, Code, Member
+from verifier.findings.fault import Fault
+
+MAX_STACK: Final = "max_stack"
+MAX_LOCALS: Final = "max_locals"
+FRAMES: Final = "frames"
+DEAD_CODE: Final = "dead-code"
+SLOTS: Final = "slots"
+SLOTS_KEPT: Final = "slots-kept"
+
+
+class Change(NamedTuple):
+    """`method` is the name and descriptor; `kind` is one of the constants above."""
+
+    method: str
+    kind: str
+    message: str
+
+
+class Obstacle(NamedTuple):
+    """Why a method has no frames, or none that can be proved. `missing` is the class that was not found."""
+
+    method: Member
+    fault: Fault
+    missing: str | None = None
+
+
+@final
+class Repair:
+    """`cls` has not been verified. `notes` are the changes that a comparison with the original would not explain.
+
+    Methods with `obstacles` got no frames. Those with `assumptions` got frames that rest on a missing class.
+    """
+
+    def __init__(self, cls: ClassFile) -> None:
+        self.cls = cls
+        self.notes: Final[list[Change]] = []
+        self.obstacles: Final[list[Obstacle]] = []
+        self.assumptions: Final[list[Obstacle]] = []
+        self.kept_doubtful_table = False
+
+
+def differences(before: ClassFile, after: ClassFile) -> list[Change]:
+    changes = []
+    for method, mended in zip(before.methods, after.methods, strict=True):
+        old, new = method.code, mended.code
+        if old is None or new is None:
+            continue
+        label = method.label()
+        if old.max_stack != new.max_stack:
+            changes.append(Change(label, MAX_STACK, f"max_stack {old.max_stack} -> {new.max_stack}"))
+        if old.max_locals != new.max_locals:
+            changes.append(Change(label, MAX_LOCALS, f"max_locals {old.max_locals} -> {new.max_locals}"))
+        if _table(old) != _table(new):
+            changes.append(Change(label, FRAMES, f"frames {_frame_count(old)} -> {_frame_count(new)}"))
+    return changes
+
+
+def _table(code: Code) -> bytes:
+    return code.data[code.frames_at : code.frames_end]
+
+
+def _frame_count(code: Code) -> int:
+    return int.from_bytes(_table(code)[:2], "big")

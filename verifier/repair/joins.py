@@ -1,0 +1,198 @@
+"""Chooses the type that a frame declares where different classes meet.
+
+HotSpot loads a class to match it against another class, but not against an interface or Object. So the
+common superclass is declared only if the code's own uses load those classes anyway, or they are the platform's.
+"""
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from verifier.analysis.liveness import Liveness
+from verifier.classfile.decoder import instruction_starts
+from verifier.classfile.symbols import FIRST_SYMBOL, OBJECT, bytes_of, symbol_of, text_of
+from verifier.classfile.tables import variables
+from verifier.classpath.loader import Loader
+from verifier.drivers.declared_frames import FIRST_FRAME, read_frames
+from verifier.drivers.inference import Inference
+from verifier.findings.fault import Fault
+from verifier.findings.records import OPEN_RULES
+from verifier.frames import types
+from verifier.frames.frame import Frame
+from verifier.frames.lattice import Lattice, describe_failure
+from verifier.frames.types import TOP, Type
+from verifier.repair.changes import Obstacle, Repair
+from verifier.repair.tables import Frames
+from verifier.repair.uses import Join, trace_uses
+from verifier.rules.step import Step
+
+_STEPS_PER_JOIN: Final = 1_000
+_STEPS_PER_CLASS: Final = 100
+
+
+def settle_joins(
+    inference: Inference, frames: Frames, initial: Frame, lattice: Lattice, loader: Loader, repair: Repair
+) -> bool:
+    """Replace every unknown type in `frames`, or note an obstacle and return False."""
+    _drop_dead_joins(inference, frames)
+    joins = _name_joins(inference.step, frames)
+    if not joins:
+        return True
+    trace_uses(inference, frames, initial, joins, lattice)
+    chooser = _Chooser(inference.step, lattice, loader)
+    chosen: dict[int, int] = {}
+    for name, join in joins.items():
+        chosen[name] = chooser.choose(join)
+        if chosen[name] == TOP:
+            repair.obstacles.append(chooser.obstacle(join))
+            return False
+    repair.assumptions.extend([chooser.obstacle(join) for join in chooser.unproved[:1]])
+    for offset, frame in frames.items():
+        frames[offset] = Frame(_substituted(frame.locals, chosen), _substituted(frame.stack, chosen), frame.flags)
+    return True
+
+
+def _drop_dead_joins(inference: Inference, frames: Frames) -> None:
+    """A slot is dropped wherever it is dead, since a later frame cannot declare what an earlier one has dropped."""
+    slots: set[int] = set()
+    for frame in frames.values():
+        for slot in range(len(frame.locals)):
+            if types.is_unknown(frame.locals[slot]):
+                slots.add(slot)
+    if not slots:
+        return
+    liveness = Liveness(inference)
+    for offset, frame in frames.items():
+        locals = frame.locals[:]
+        for slot in range(len(locals)):
+            if locals[slot] >= FIRST_SYMBOL and slot in slots and not liveness.is_live(offset, slot):
+                locals[slot] = TOP
+        frames[offset] = Frame(locals, frame.stack, frame.flags)
+
+
+def _name_joins(step: Step, frames: Frames) -> dict[int, Join]:
+    joins: dict[int, Join] = {}
+    for offset, frame in frames.items():
+        locals, stack = frame.locals[:], frame.stack[:]
+        for slot in range(len(locals)):
+            if types.is_unknown(locals[slot]):
+                locals[slot] = _named(step, locals[slot], Join(offset, slot, -1), joins)
+        for position in range(len(stack)):
+            if types.is_unknown(stack[position]):
+                stack[position] = _named(step, stack[position], Join(offset, -1, position), joins)
+        frames[offset] = Frame(locals, stack, frame.flags)
+    return joins
+
+
+def _named(step: Step, type: Type, join: Join, joins: dict[int, Join]) -> Type:
+    step.charge(_STEPS_PER_JOIN)
+    name = types.unknown(symbol_of(str(len(joins))))
+    joins[name] = join
+    return _with_element(type, name)
+
+
+def _with_element(type: Type, element: Type) -> Type:
+    for _ in range(types.dimensions_of(type)):
+        element = types.array_of(element)
+    return element
+
+
+def _element_of(type: Type) -> Type:
+    while types.is_array(type):
+        type = types.component_of(type)
+    return type
+
+
+def _substituted(slots: vec[i64], chosen: dict[int, int]) -> vec[i64]:
+    return vec[i64](
+        [_with_element(type, chosen[_element_of(type)]) if types.is_unknown(type) else type for type in slots]
+    )
+
+
+def _by_name(classes: set[int]) -> list[int]:
+    """The numbers of symbols differ from run to run."""
+    return [type for _, type in sorted([(bytes_of(type), type) for type in classes])]
+
+
+@final
+class _Chooser:
+    """`unproved` are the joins whose type only the missing classes could confirm."""
+
+    def __init__(self, step: Step, lattice: Lattice, loader: Loader) -> None:
+        self._step: Final = step
+        self._lattice: Final = lattice
+        self._loader: Final = loader
+        self.unproved: Final[list[Join]] = []
+
+    def choose(self, join: Join) -> Type:
+        """Top if there is no telling."""
+        self._step.charge(_STEPS_PER_CLASS * (len(join.sources) + len(join.uses)))
+        only_as_interfaces = all(self._is_interface(use) for use in join.uses)
+        if only_as_interfaces and not all(self._loader.load(source).is_platform for source in join.sources):
+            return self._strictest(join)
+        common: Type = types.NULL
+        for source in _by_name(join.sources):
+            common = self._lattice.merge(common, source)
+        if not types.is_unknown(common):
+            return common
+        self.unproved.append(join)
+        strictest = self._strictest(join)
+        return strictest if strictest != TOP else self._declared_downstream(join)
+
+    def obstacle(self, join: Join) -> Obstacle:
+        sources = [self._loader.load(source) for source in _by_name(join.sources)]
+        cls = next(source for source in sources if source.fault is not None)
+        assert cls.fault is not None
+        place = f"slot {join.slot}" if join.slot >= 0 else f"stack slot {join.position}"
+        other = next(source for source in sources if source is not cls)
+        merging = f"the frame here must merge {text_of(cls.name)} with {text_of(other.name)} in {place}"
+        rule = cls.fault.rule if cls.fault.rule in OPEN_RULES else "broken-dependency"
+        fault = Fault(rule, f"{merging}, but {describe_failure(cls)}", offset=join.offset)
+        return Obstacle(self._step.method, fault, text_of(cls.culprit) if rule == "missing-class" else None)
+
+    def _is_interface(self, type: Type) -> bool:
+        cls = self._loader.load(type)
+        return cls.fault is None and cls.is_interface()
+
+    def _strictest(self, join: Join) -> Type:
+        """The type that serves every use, and that any valid value has; top if the uses cannot be ordered."""
+        if len(join.uses) == 1:
+            return next(iter(join.uses))
+        classes = [self._loader.load(use) for use in join.uses - join.interfaces if not self._is_interface(use)]
+        for cls in classes:
+            if all(other is cls or (cls.fault is None and cls.is_subclass_of(other)) for other in classes):
+                return cls.name
+        return TOP if classes else OBJECT
+
+    def _declared_downstream(self, join: Join) -> Type:
+        """What the class itself says of the value, here or where it goes next with all its uses still to come."""
+        pending, seen = [join], {join}
+        for each in pending:
+            declared = _element_of(self._declared(each))
+            if declared >= FIRST_SYMBOL and declared != OBJECT and not self._is_interface(declared):
+                return declared
+            for later in each.later:
+                if later.uses == join.uses and later not in seen:
+                    seen.add(later)
+                    pending.append(later)
+        return TOP
+
+    def _declared(self, join: Join) -> Type:
+        step, code = self._step, self._step.code
+        step.charge(_STEPS_PER_CLASS * (code.length + len(code.variables) + code.frames_end - code.frames_at))
+        for row in variables(step.cls, code):
+            if row.slot == join.slot and row.start <= join.offset < row.end:
+                return types.field_type(symbol_of(row.descriptor))
+        reader, starts = Step(step.cls, step.method, code, step.lattice), instruction_starts(code)
+        reader.enter()
+        try:
+            frames = read_frames(reader, starts)
+        except Fault:
+            return TOP
+        if starts[join.offset] < FIRST_FRAME:
+            return TOP
+        frame = frames[starts[join.offset] - FIRST_FRAME]
+        if join.slot >= 0:
+            return frame.local(join.slot)
+        return frame.stack[join.position] if join.position < len(frame.stack) else TOP

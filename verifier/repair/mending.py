@@ -1,0 +1,98 @@
+"""Sets the limits of a class, and writes frames for the methods whose own are missing or wrong."""
+
+from typing import Final, final
+
+from verifier.analysis.limits import measure
+from verifier.classfile.attributes import STACK_MAP
+from verifier.classfile.model import ClassFile, Code, Member
+from verifier.classfile.symbols import bytes_of
+from verifier.classfile.writer import AttributeDraft, TooLargeError, draft_code
+from verifier.classpath.loader import Loader
+from verifier.drivers.choice import analyse
+from verifier.drivers.inference import Inference
+from verifier.findings.fault import Fault
+from verifier.flow.graph import ControlFlow
+from verifier.frames.extent import BY_FRAME
+from verifier.frames.lattice import Lattice
+from verifier.repair.changes import DEAD_CODE, Change, Obstacle, Repair
+from verifier.repair.dead_code import dead_ranges, neutralise
+from verifier.repair.editing import ClassEditor, declarable, remove_frames
+from verifier.repair.joins import settle_joins
+from verifier.repair.tables import TableEncoder, frames_needed, has_join
+from verifier.rules.step import Step
+
+_STACK_MAP_NAME: Final = bytes_of(STACK_MAP)
+
+
+def set_limits(cls: ClassFile) -> Repair:
+    editor = ClassEditor(cls)
+    for step in measure(cls):
+        editor.set_limits(step)
+    return Repair(editor.finish())
+
+
+def write_frames(cls: ClassFile, lattice: Lattice, loader: Loader, keeps_doubtful: bool = True) -> Repair:
+    """Also sets the limits. A table is doubtful if checking it needs a missing class."""
+    repair = Repair(cls)
+    _Framing(repair, lattice, loader).run(keeps_doubtful)
+    if repair.notes and not repair.obstacles:
+        # The code that is now gone may have set a limit.
+        _Framing(repair, lattice, loader).run(True)
+    return repair
+
+
+@final
+class _Framing:
+    def __init__(self, repair: Repair, lattice: Lattice, loader: Loader) -> None:
+        self._repair: Final = repair
+        self._cls: Final = repair.cls
+        self._lattice: Final = lattice
+        self._loader: Final = loader
+        self._editor: Final = ClassEditor(repair.cls)
+        self._encoder: Final = TableEncoder(self._editor.pool)
+
+    def run(self, keeps_doubtful: bool) -> None:
+        for method in self._cls.methods:
+            if method.code is not None:
+                checked = analyse(self._cls, method, self._lattice, False)
+                if checked.fault is None and (keeps_doubtful or checked.doubts is None):
+                    self._editor.set_limits(checked)
+                    self._repair.kept_doubtful_table |= checked.doubts is not None and method.code.frames_end > 0
+                else:
+                    self._reframe(method, method.code)
+        self._repair.cls = self._editor.finish()
+
+    def _reframe(self, method: Member, code: Code) -> None:
+        """Inference runs without the hierarchy, which only marks where classes meet; few methods have such joins."""
+        step = Step(self._cls, method, code, Lattice(None, None, False))
+        try:
+            self._write(step)
+        except Fault as fault:
+            step.fail(fault)
+            self._repair.obstacles.append(Obstacle(method, fault))
+        except TooLargeError as error:
+            self._repair.obstacles.append(Obstacle(method, Fault("missing-frame", f"no frames fit: {error}")))
+
+    def _write(self, step: Step) -> None:
+        pool, code = step.pool, step.code
+        step.enter()
+        initial = step.keep()
+        inference = Inference(step, ControlFlow(code))
+        inference.run()
+        dead = dead_ranges(inference)
+        frames = frames_needed(inference, dead)
+        if has_join(frames) and not settle_joins(inference, frames, initial, self._lattice, self._loader, self._repair):
+            self._editor.set_limits(step)
+            return
+        if dead:
+            step.reserve_stack(1, BY_FRAME, dead[0][0])
+        draft = draft_code(pool, code)
+        draft.max_stack, draft.max_locals = declarable(step.stack_use), declarable(step.locals_use)
+        remove_frames(pool, draft)
+        if frames:
+            name = self._editor.pool.utf8(_STACK_MAP_NAME)
+            draft.attributes.append(AttributeDraft(name, self._encoder.encode(initial, frames)))
+        for start, end in neutralise(pool, draft, dead) if dead else []:
+            message = f"unreachable code from {start} to {end} now only throws"
+            self._repair.notes.append(Change(step.method.label(), DEAD_CODE, message))
+        self._editor.replace_code(code, draft)

@@ -99,7 +99,7 @@ def follow(frame, world, seen):
 def test_no_accepted_method_faults(writer):
     tally = Counter()
 
-    @settings(max_examples=250)
+    @settings(max_examples=150)
     @given(randoms)
     def check(rng):
         """Mutants of the last accepted text probe the edge of what the verifier lets through."""

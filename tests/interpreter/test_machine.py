@@ -139,6 +139,16 @@ def test_what_is_not_modelled_stops_the_run_by_name(code, named):
     assert named in result.ending.text
 
 
+def test_an_object_that_escapes_before_its_constructor_stops_the_model():
+    leaky = """class Leaky extends java/lang/Error
+        field other:LLeaky;
+        method <init>()V, aload_0, invokespecial java/lang/Error.<init>()V, return
+        method <init>(LLeaky;)V, aload_1, aload_0, putfield Leaky.other:LLeaky;
+            aload_1, getfield Leaky.other:LLeaky;, athrow"""
+    code = "new Leaky, new Leaky, dup, invokespecial Leaky.<init>()V, invokespecial Leaky.<init>(LLeaky;)V"
+    assert "an instance of Leaky before its constructor has run" in main(code, leaky).ending.text
+
+
 def test_the_step_budget_is_exact_and_cannot_be_caught():
     result = main("loop: goto loop, handler: pop, catch any from loop to handler using handler", max_steps=1000)
     assert (result.ending.kind, result.instructions) == (STOPPED, 1000)

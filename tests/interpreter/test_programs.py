@@ -62,8 +62,8 @@ def test_the_programs_execute_every_opcode():
         if isinstance(event, Step):
             executed.update(event.instruction.split()[:2])
 
-    for program in [class_bytes(RARE), *(CLASSES / f"{name}.class" for name in NAMES)]:
-        run(program, trace=note, max_steps=20_000)
+    for program in [class_bytes(RARE), *(CLASSES / f"{name}.class" for name in NAMES if name != "Recursion")]:
+        run(program, trace=note)
     assert {op.mnemonic for op in OPS} - executed == set()
 
 

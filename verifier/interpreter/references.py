@@ -8,6 +8,7 @@ from verifier.classfile import opcodes as op
 from verifier.classfile.decoder import Instruction
 from verifier.classfile.optable import ARRAY_TYPES
 from verifier.classfile.symbols import text_of
+from verifier.classfile.versions import JAVA_6
 from verifier.interpreter.arithmetic import narrowed
 from verifier.interpreter.code import CALL_SITES, FIELDS, METHODS, Site
 from verifier.interpreter.frame import Frame, expect, wrong_operand
@@ -98,15 +99,19 @@ def _access_field(frame: Frame, world: World, operation: i64, site: Site) -> Non
     if operation == op.GETSTATIC or operation == op.GETFIELD:
         frame.push(world.get_field(site, frame.pop_as(site.owner) if operation == op.GETFIELD else None))
         return
-    value = narrowed(frame.pop_as(site.result), site.result)
-    if operation == op.PUTSTATIC:
-        world.put_field(site, None, value)
-        return
-    holder = frame.pop_any()
-    # A constructor may set its own class's fields before it calls super().
-    if isinstance(holder, Uninitialized) and holder.offset == THIS and site.owner is frame.body.site.owner:
-        holder = holder.instance
-    world.put_field(site, expect(holder, site.owner), value)
+    value = frame.pop_any()
+    if operation == op.PUTFIELD and frame.body.constants.cls.major <= JAVA_6:
+        value = _early_this(frame, site, value)
+    value = narrowed(expect(value, site.result), site.result)
+    holder = expect(_early_this(frame, site, frame.pop_any()), site.owner) if operation == op.PUTFIELD else None
+    world.put_field(site, holder, value)
+
+
+def _early_this(frame: Frame, site: Site, value: Value) -> Value:
+    """Before super(), a constructor may set its class's fields; up to version 50, even to `this` itself."""
+    if isinstance(value, Uninitialized) and value.offset == THIS and site.owner is frame.body.site.owner:
+        return value.instance
+    return value
 
 
 def _pop_arguments(frame: Frame, site: Site) -> list[Value]:

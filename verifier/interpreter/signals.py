@@ -1,7 +1,7 @@
 """The ways in which execution leaves its straight path."""
 
 from verifier.interpreter.types import Type
-from verifier.interpreter.values import Instance
+from verifier.interpreter.values import Instance, Value
 
 
 class Thrown(Exception):
@@ -30,6 +30,10 @@ class Exit(Exception):
 
 def missing(type: Type) -> Stop:
     return Stop(f"the class {type.name} is missing; add it with --class-path")
+
+
+def unconstructed(value: Value) -> Stop:
+    return not_modelled(f"using an instance of {value.describe()} before its constructor has run")
 
 
 def not_modelled(what: str) -> Stop:

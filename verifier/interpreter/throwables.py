@@ -5,6 +5,7 @@ from typing import Final, NamedTuple, final
 from verifier.classfile import tables
 from verifier.interpreter.budget import OBJECT_BYTES, Holder
 from verifier.interpreter.code import Body
+from verifier.interpreter.signals import unconstructed
 from verifier.interpreter.values import NULL, VOID, Instance, Value
 
 MAX_TRACE_LENGTH: Final = 1024
@@ -32,5 +33,6 @@ class Details(Holder):
 
 
 def details_of(throwable: Instance) -> Details:
-    assert isinstance(throwable.state, Details)
+    if not isinstance(throwable.state, Details):
+        raise unconstructed(throwable)
     return throwable.state

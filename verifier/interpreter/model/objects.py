@@ -22,6 +22,7 @@ from verifier.interpreter.model.binding import (
     with_machine,
 )
 from verifier.interpreter.references import is_instance
+from verifier.interpreter.signals import unconstructed
 from verifier.interpreter.types import INT, OBJECT, REFERENCE, Type
 from verifier.interpreter.values import NULL, Instance, Value, Whole
 
@@ -78,9 +79,15 @@ def _name_constant(this: Instance, name: Value, ordinal: int) -> None:
     this.state = Holder([name, Whole(INT, ordinal)])
 
 
+def _name_and_ordinal(constant: Value) -> list[Value]:
+    state = state_of(constant)
+    if not isinstance(state, Holder):
+        raise unconstructed(constant)
+    return state.values
+
+
 def _name(constant: Value) -> Value:
-    name: Value = state_of(constant).values[0]
-    return name
+    return _name_and_ordinal(constant)[0]
 
 
 def is_constant_named(machine: Machine, value: Value, name: str) -> bool:
@@ -88,7 +95,7 @@ def is_constant_named(machine: Machine, value: Value, name: str) -> bool:
 
 
 def _ordinal(machine: Machine, constant: Instance) -> int:
-    return int(to_python(machine.types.of("I"), state_of(constant).values[1]))
+    return int(to_python(machine.types.of("I"), _name_and_ordinal(constant)[1]))
 
 
 def _declaring_class(machine: Machine, constant: Instance) -> Type:

@@ -62,13 +62,13 @@ def hierarchy(rng):
         lines.append(rarely(rng, f"{rng.choice(['nesthost', 'nestmembers'])} {rng.choice(everyone)}"))
         return lines + (members(rng, superclass) if kind == "class" else interface_members(rng))
 
-    is_interface = rng.random() < 0.15
+    is_interface, version = rng.random() < 0.25, rng.choice(VERSIONS)
     kind, superclass = ("interface", OBJECT) if is_interface else ("class", parent)
     return "\n".join(
         [
-            f"version {rng.choice([52, 61, 69] if is_interface else VERSIONS)}",
+            f"version {version}",
             *declare(kind, case, superclass, some(rng, [face, far], 1)),
-            "method public use()V",
+            f"method {'static <clinit>' if is_interface and version < 52 else 'public use'}()V",
             *member_access(rng, everyone),
             "return",
             f"version {rng.choice([52, 69, 69])}",
@@ -103,8 +103,8 @@ def interface_members(rng):
 
 
 def member_access(rng, everyone):
-    owner = rng.choice([*everyone, *everyone[1:3], "[I"])
-    held = rng.choice([owner, owner, *everyone, "[I", STRING])
+    owner = rng.choice([*everyone, *everyone[1:3], OBJECT, "[I"])
+    held = rng.choice([owner, owner, *everyone, "[I", f"[L{STRING};", STRING])
     receiver = rng.choice(["aload_0", "aconst_null", *[f"getstatic Any.source:{descriptor(held)}"] * 4])
     method = rng.choice(["m()V", "m()V", f"clone()L{OBJECT};", "finalize()V"])
     return rng.choice(

@@ -5,7 +5,12 @@ from support.random_methods import HELPERS, OBJECT, REFERENCES, descriptor
 from verifier.classfile import optable
 
 NUMBERS = {"I": "iconst_0", "F": "fconst_0", "J": "lconst_0", "D": "dconst_0"}
-# In a constructor of Case, with a subroutine's return address at the bottom of the stack where there can be one.
+FIELDS = "field own:I, field self:LBase;"
+SETTINGS = [
+    *[f"class Case extends Base, {FIELDS}, method <init>(IJ)V"] * 3,
+    f"class Case extends Left implements Face, {FIELDS}, method run(IJ)LBase;",
+    "interface Case implements Face, method static <clinit>()V",
+]
 ODD_VALUES = [
     "aload_0", "aload_0", "aload_0", "new Case", "new Base", "aconst_null", "dup", "",
     "aconst_null, iconst_0, aaload", "getstatic Case.source:LCase;", *NUMBERS.values(),
@@ -20,6 +25,11 @@ MEMBER_INSTRUCTIONS = [
     ("getfield [I.length:I", "[I"),
     ("invokevirtual Base.m(JLFace;)[I", "Base J Face"),
     (f"invokevirtual {OBJECT}.clone()L{OBJECT};", "Case"),
+    (f"invokevirtual {OBJECT}.finalize()V", "Case"),
+    (f"invokespecial {OBJECT}.finalize()V", "Case"),
+    (f"invokeinterface {OBJECT}.finalize()V", "Case"),
+    ("invokespecial Face.m()V", "Case"),
+    ("invokespecial interface Face.m()V", "Case"),
     (f"invokevirtual [LBase;.clone()L{OBJECT};", "[LBase;"),
     ("invokeinterface Face.m(D)F", "Face D"),
     ("invokeinterface Base.m()V", "Base"),
@@ -71,14 +81,14 @@ def operands(rng):
     sink = rng.choice([*SINKS, f"putstatic Case.sink:{descriptor(rng.choice(REFERENCES))}"])
     return "\n".join(
         [
-            f"version {version}, class Case extends Base, field own:I, field self:LBase;",
-            f"method <init>(IJ)V stack {rng.choice([1, 2, 3, *[16] * 12])}",
+            f"version {version}",
+            f"{rng.choice(SETTINGS)} stack {rng.choice([1, 2, 3, *[16] * 12])}",
             rng.choice(PREAMBLES) if version <= 50 and rng.random() < 0.4 else "",
             *[_value(rng, kind) for kind in wanted],
             instruction,
             sink,
             "aconst_null, athrow",
-            "done: frame uninitializedThis, aconst_null, athrow",
+            f"done: frame {rng.choice(['same', ''])}, aconst_null, athrow",
             HELPERS,
         ]
     )

@@ -60,6 +60,10 @@ def _check_trailing_operands(step: Step, opcode: i64, descriptor: Symbol) -> Non
 
 def _check_special_owner(step: Step, owner: Symbol) -> None:
     cls, subject = step.cls, step.lattice.subject
+    if step.legacy and cls.is_interface() and owner != cls.name:
+        why = "to the old verifier an interface has no superclass"
+        message = f"invokespecial must name this interface, not {text_of(owner)}: {why}"
+        raise Fault("bad-invokespecial", message, expected=text_of(cls.name), found=text_of(owner))
     if owner == cls.name or owner == cls.superclass or (not step.legacy and owner in cls.interfaces):
         return
     if subject is None or owner == OBJECT or step.lattice.superclass_named(owner) is not None:

@@ -22,7 +22,7 @@ def check_protected(step: Step, index: i64, receiver: Type) -> None:
     if subject is None or receiver == subject.name:
         return
     owner = step.lattice.superclass_named(step.pool.owner(index))
-    if owner is None:
+    if owner is None or (step.legacy and subject.is_interface()):  # To the old verifier, it has no superclass.
         return
     name = step.pool.member_name(index)
     key = pair(name, step.pool.descriptor(index))
@@ -37,7 +37,7 @@ def check_protected(step: Step, index: i64, receiver: Type) -> None:
     if name == _CLONE and owner.name == OBJECT and types.is_array(receiver):
         return
     # Any object passes for an interface, but the type checker makes an exception here for Object itself.
-    if (step.legacy or receiver != OBJECT) and step.accepts(subject.name, receiver):
+    if receiver != OBJECT and step.accepts(subject.name, receiver):
         return
     raise _violation(step, declarer, text_of(name), types.describe(receiver))
 

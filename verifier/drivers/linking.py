@@ -54,6 +54,7 @@ class _Walk:
         self._pending: Final[dict[int, None]] = {}
         self._stack: _Slots = []
         self._addresses: dict[int, int] = {}
+        self._handlers_have_seen = False
 
     def run(self) -> None:
         step = self._step
@@ -62,12 +63,13 @@ class _Walk:
             block = self._flow.blocks[self._pending.popitem()[0]]
             stack, addresses = self._entries[block.number]
             self._stack, self._addresses = stack.copy(), addresses.copy()
+            self._handlers_have_seen = False
             step.charge(STEPS_PER_INSTRUCTION * (block.end - block.start))
             offset = block.start
             while offset < block.end:
                 step.offset = offset
                 opcode = opcode_at(step.code, offset)
-                if _may_throw(opcode):
+                if not self._handlers_have_seen and _may_throw(opcode):
                     self._throw(block)
                 self._apply(opcode)
                 # HotSpot gives every method one slot more than it declares.
@@ -90,13 +92,15 @@ class _Walk:
 
     def _throw(self, block: Block) -> None:
         code = self._step.code
+        self._handlers_have_seen = True
+        self._step.charge(STEPS_PER_INSTRUCTION * len(block.catches))
         for row in sorted(block.catches):
             self._arrive(self._flow.block_at(code.handler_target(row)).number, [_REFERENCE])
             if code.catch_type(row) == 0:
                 return
 
     def _arrive(self, number: int, stack: _Slots) -> None:
-        self._step.charge(STEPS_PER_KEPT_SLOT * (1 + len(stack) + len(self._addresses)))
+        self._step.charge(4 * STEPS_PER_INSTRUCTION + STEPS_PER_KEPT_SLOT * (len(stack) + len(self._addresses)))
         known = self._entries.get(number)
         if known is None:
             merged = stack.copy(), self._addresses.copy()
@@ -129,7 +133,8 @@ class _Walk:
     def _store(self, opcode: i64, content: int) -> None:
         slot = slot_at(self._step.code, self._step.offset)
         for part in range(slot_width(opcode)):
-            self._addresses.pop(slot + part, None)
+            if self._addresses.pop(slot + part, None) is not None:
+                self._handlers_have_seen = False
         if content >= 0:
             self._addresses[slot] = content
 

@@ -59,10 +59,10 @@ class Blame:
         if decision is not None:
             self.label(decision.source, f"{describe_state(place, culprit.type)} when {self.describe(decision)}")
         is_absence = culprit.kind == origins.ENTRY and (place.area == THIS or culprit.type == types.TOP)
-        if decision is None or not is_absence:
-            self._origin(culprit, "", would_do)
         if others:
             self._origin(others[0], "on another path, ", would_do)
+        if decision is None or not is_absence:
+            self._origin(culprit, "", would_do)
         if others and verdicts[culprit.type]:
             self.notes.append("each of these would do alone, but what they merge into does not")
 
@@ -82,6 +82,8 @@ class Blame:
             self.label(origin.offset, f"the frame declared here says that {describe_state(place, origin.type)}")
         elif origin.kind == origins.HANDLER:
             self.label(origin.offset, f"{lead}this handler starts with {type} on the stack")
+        elif origin.kind == origins.SUBROUTINE:
+            self.label(origin.offset, f"{lead}an uninitialized object does not survive this")
         elif origin.kind == origins.CONSTRUCTOR:
             self.label(origin.offset, f"{lead}{'`this`' if place.area == THIS else 'the object'} is initialized here")
         elif place.area == LOCAL:
@@ -124,7 +126,7 @@ class Blame:
             whence = {origins.ENTRY: "argument", origins.INSTRUCTION: f"stored at {earlier.offset}"}
             victim = f"{half}the {_whole(lost)} {whence.get(earlier.kind, 'that was there')}"
             self.notes.append(f"the store at {origin.offset} overwrote {victim}")
-            if earlier.kind == origins.INSTRUCTION:
+            if earlier.kind == origins.INSTRUCTION and earlier.offset not in self.labels:
                 self._store(earlier, "", lambda type: False)
 
 

@@ -9,7 +9,7 @@ from verifier.analysis.origins import LOCAL, STACK, Place, Transfer
 from verifier.analysis.traces import Trace
 from verifier.classfile import opcodes as op
 from verifier.findings.fault import Fault
-from verifier.flow.graph import EXCEPTION
+from verifier.flow.graph import EXCEPTION, FALL_THROUGH
 from verifier.frames import types
 from verifier.frames.frame import THIS_UNINITIALIZED
 
@@ -33,14 +33,16 @@ def explain_mismatch(blame: Blame, fault: Fault) -> list[Difference]:
     """The trace is by checking, so its step still holds what arrived."""
     step, target = blame.trace.step, fault.target
     declared = blame.trace.declared[target]
-    blame.label(target, "the frame is declared here")
+    blame.label(target, "the frame declared here does not fit")
     transfer = blame.history.transfer(fault.offset, target) if step.offset >= 0 else None
     if transfer is not None and (fault.slot >= 0 or fault.stack_slot >= 0):
         place = Place(target, LOCAL, fault.slot) if fault.slot >= 0 else Place(target, STACK, fault.stack_slot)
         if place.area == LOCAL and blame.history.is_choice(transfer):
             state = describe_state(place, step.local(fault.slot))
             blame.label(fault.offset, f"{state} when {blame.describe(transfer)}")
-        blame.value(place, only=transfer)
+        is_late = place.area == LOCAL and blame.history.throws_late(transfer)
+        is_late = is_late and step.local(fault.slot) != blame.trace.frames[fault.offset].local(fault.slot)
+        blame.value(place, only=transfer._replace(kind=FALL_THROUGH) if is_late else transfer)
     arriving = [step.local(slot) for slot in range(len(declared.locals))]
     differences = _compare(blame.trace, "slot", arriving, list(declared.locals))
     stack = list(step.stack[: step.depth]) if transfer is None else _stack_on(blame, transfer)
@@ -71,10 +73,10 @@ def explain_merge(blame: Blame, fault: Fault) -> None:
         blame.history.charge()
         other = _stack_on(blame, transfer)
         if other is not None and _clash(stack, other, position):
-            _describe_arrival(blame, transfer, other, position if position >= 0 else len(stack))
-            position = position if position >= 0 else len(other)
-            break
-    _describe_arrival(blame, ours, stack, position)
+            _describe_arrival(blame, transfer, other, stack, position)
+            _describe_arrival(blame, ours, stack, other, position)
+            return
+    _describe_arrival(blame, ours, stack, stack, position)
 
 
 def _clash(first: list[int], second: list[int], position: int) -> bool:
@@ -83,13 +85,17 @@ def _clash(first: list[int], second: list[int], position: int) -> bool:
     return first[position] != second[position] and not all(types.is_object(s[position]) for s in (first, second))
 
 
-def _describe_arrival(blame: Blame, transfer: Transfer, stack: list[int], position: int) -> None:
-    if 0 <= position < len(stack):
+def _describe_arrival(blame: Blame, transfer: Transfer, stack: list[int], other: list[int], position: int) -> None:
+    """Where the heights differ, the value to blame is the lowest that the other stack lacks."""
+    place = Place(transfer.target, STACK, len(other) if position < 0 else position)
+    if place.slot < len(stack):
         blame.path = []
-        blame.value(Place(transfer.target, STACK, position), only=transfer)
-    depth = f"a stack of depth {len(stack)}" if stack else "an empty stack"
+        blame.value(place, only=transfer)
+    brings = f"a stack of depth {len(stack)}" if stack else "an empty stack"
+    if 0 <= position < len(stack):
+        brings = f"{types.describe(stack[position])} in stack slot {position}"
     when = f"when {blame.describe(transfer)}, it" if blame.history.is_choice(transfer) else "this path"
-    blame.label(transfer.source, f"{when} reaches {transfer.target} with {depth}")
+    blame.label(transfer.source, f"{when} reaches {transfer.target} with {brings}")
 
 
 def _stack_on(blame: Blame, transfer: Transfer) -> list[int] | None:

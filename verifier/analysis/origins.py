@@ -30,6 +30,7 @@ THIS = "this"
 ENTRY = "entry"
 INSTRUCTION = "instruction"
 CONSTRUCTOR = "constructor"
+SUBROUTINE = "subroutine"
 HANDLER = "handler"
 DECLARED = "declared"
 
@@ -95,6 +96,8 @@ class Search:
             self.origins.append(Origin(ENTRY, 0, place.type_in(trace.entry), place))
         for transfer in self._history.arrivals(place.offset):
             self._cross(place, transfer)
+            if place.area == LOCAL and self._history.throws_late(transfer):
+                self._cross(place, transfer._replace(kind=FALL_THROUGH))
 
     def _cross(self, place: Place, transfer: Transfer) -> None:
         self._history.charge()
@@ -178,6 +181,10 @@ class History:
         flow = optable.flow_of(self.trace.instructions[transfer.source].opcode)
         return transfer.kind == EXCEPTION or flow in (optable.BRANCH, optable.SWITCH)
 
+    def throws_late(self, transfer: Transfer) -> bool:
+        """A handler also sees the locals as a constructor call leaves them."""
+        return transfer.kind == EXCEPTION and self.trace.instructions[transfer.source].opcode == op.INVOKESPECIAL
+
     def before(self, place: Place, transfer: Transfer) -> Place | Origin | None:
         """Where the value was one step earlier, or that step as its origin. None if nothing came this way."""
         earlier = place._replace(offset=transfer.source)
@@ -196,6 +203,9 @@ class History:
             return Origin(INSTRUCTION, transfer.source, type, place)
         if type != earlier.type_in(frame) and instruction.opcode == op.INVOKESPECIAL:
             return Origin(CONSTRUCTOR, transfer.source, type, place)
+        if types.is_new_object(type) and optable.family_of(instruction.opcode) == optable.SUBROUTINE:
+            if place.type_in(self.trace.frames.get(place.offset, after)) == types.TOP:
+                return Origin(SUBROUTINE, transfer.source, types.TOP, place)
         if place.area == STACK and optable.family_of(instruction.opcode) == optable.SHUFFLE:
             return earlier._replace(slot=_before_shuffle(instruction.opcode, len(frame.stack), place.slot))
         return earlier

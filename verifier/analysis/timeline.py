@@ -23,10 +23,10 @@ LOCAL = "local"
 
 
 class Value(NamedTuple):
-    """A named variable, or else one def-use web. It is `live` where it may still be read.
+    """A named variable, or else one def-use web. It is `held` where it sits in its slot on every path.
 
-    A reference is `pinned` where it will not be read again but still sits in its slot. `new_slots` are where
-    renumbering would put it.
+    Within that it is `live` where it may still be read, and a reference is `pinned` where it will not be.
+    `new_slots` are where renumbering would put it.
     """
 
     slot: int
@@ -34,6 +34,7 @@ class Value(NamedTuple):
     type: str
     name: str | None
     role: str
+    held: Ranges
     live: Ranges
     pinned: Ranges
     new_slots: list[int]
@@ -81,6 +82,7 @@ def _values(webs: Webs, shifts: list[int]) -> list[Value]:
                 else describe_descriptor(row.descriptor),
                 None if row is None else row.name,
                 _role(webs.step.method, first),
+                holds,
                 is_read,
                 overlap(holds, _gaps(is_read, webs.step.code.length)) if has_object else [],
                 sorted({web.slot + shifts[web.number] for web in group}),

@@ -55,7 +55,7 @@ def _listing(method: MethodExplanation) -> Iterator[str]:
     widths = [max(len(row[n]) for row in [head, *rows.values()] if len(row[n]) <= _WIDEST_PADDED) for n in range(2)]
     marks = {offset: coloured(rule, ERROR) for offset, rule in faults_of(method).items()}
     if (peak := method.method.max_stack.offset) is not None:
-        marks.setdefault(peak, f"the stack peaks at {method.method.max_stack.computed}")
+        marks.setdefault(peak, f"peak: the stack grows to {method.method.max_stack.computed}")
     yield f"  offset  {head[0]:{widths[0]}}  {head[1]:{widths[1]}}  {head[2]}"
     for offset, (text, stack, locals) in rows.items():
         if offset in method.graph:

@@ -84,7 +84,7 @@ function drawGraph() {
 
 function drawValue(value) {
   const track = element("div", "track");
-  for (const kind of ["pinned", "live"]) {
+  for (const kind of ["held", "pinned", "live"]) {
     for (const [start, end] of value[kind]) {
       const span = element("span", kind);
       span.title = `${kind} ${start}..${end}`;
@@ -128,9 +128,8 @@ function boxes(cells, limit, valueIn) {
 
 function localAt(offset, slot) {
   const values = method.timeline?.values.filter((value) => value.slot === slot) ?? [];
-  const live = values.find((value) => covers(value.live, offset));
-  const held = live ?? values.find((value) => covers(value.pinned, offset));
-  return { name: held?.name, dead: values.length > 0 && !live };
+  const value = values.find(({ held }) => covers(held, offset));
+  return { name: value?.name, dead: value !== undefined && !covers(value.live, offset) };
 }
 
 function select(number) {
@@ -145,7 +144,7 @@ function select(number) {
   byId("remarks").textContent = [
     line !== null && `line ${line}`,
     method.declared.includes(offset) && "declared frame",
-    offset === method.maxStack.offset && `the stack peaks at ${method.maxStack.computed}`,
+    offset === method.maxStack.offset && `peak: the stack grows to ${method.maxStack.computed}`,
     !reached && "not reached",
   ].filter(Boolean).join(", ");
   fill("stack", reached ? boxes(method.cells[stack], method.maxStack.declared, () => ({})) : []);

@@ -6,7 +6,7 @@ from verifier.analysis.holding import Ranges
 from verifier.analysis.timeline import LOCAL, Timeline, Value
 from verifier.report.terminal import printable
 
-LEGEND = "In a timeline, = is live, and ~ is a dead reference that still keeps its object reachable."
+LEGEND = "In a timeline, = is live, - is dead, and ~ is a dead reference that still keeps its object reachable."
 
 _WIDEST_BAR = 32
 _MOST_RANGES = 3
@@ -34,14 +34,14 @@ def _row(value: Value, length: int) -> tuple[str, str, str, str, str, str]:
     notes = [f"dead but pinned {_spans(value.pinned)}"] if value.pinned and value.role == LOCAL else []
     if value.new_slots != [value.slot]:
         notes.append(f"could move to {', '.join(map(str, value.new_slots))}")
-    live = _spans(value.live) or "never"
+    live = _spans(value.live) or "never read"
     return slots, _bar(value, length), printable(value.type), printable(name), live, "; ".join(notes)
 
 
 def _bar(value: Value, length: int) -> str:
     width = min(length, _WIDEST_BAR)
     bar = "." * width
-    for mark, spans in ("~", value.pinned), ("=", value.live):
+    for mark, spans in ("~" if value.pinned else "-", value.held), ("=", value.live):
         for start, end in spans:
             first, last = start * width // length, (end - 1) * width // length
             bar = bar[:first] + mark * (last + 1 - first) + bar[last + 1 :]

@@ -1,6 +1,9 @@
 """The wheel's build step: compiles the hot packages with mypyc. An editable install stays plain Python."""
 
+import hashlib
+import importlib.metadata
 import os
+import shutil
 import sys
 import sysconfig
 from pathlib import Path
@@ -40,7 +43,7 @@ def compile_into(folder: Path) -> list[Path]:
         (files, name) for name, packages in GROUPS.items() if (files := modules(packages))
     ]
     extensions = mypycify(
-        [file for files, _ in groups for file in files],
+        [f"--cache-dir={folder / 'types'}", *(file for files, _ in groups for file in files)],
         separate=groups,
         opt_level="2",
         debug_level="0",
@@ -58,11 +61,25 @@ def compile_into(folder: Path) -> list[Path]:
     return [Path(output) for output in build.get_outputs()]
 
 
+def fingerprint() -> str:
+    sources = {
+        str(path): path.read_bytes() for path in [Path(".ci/compile.py"), *sorted(Path("verifier").rglob("*.py"))]
+    }
+    toolchain = [sysconfig.get_config_var("EXT_SUFFIX"), importlib.metadata.version("mypy"), os.environ.get("CFLAGS")]
+    return hashlib.sha256(repr([toolchain, sources]).encode()).hexdigest()
+
+
 class CompileWithMypyc(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         if version == "editable":
             return
+        # The last build is used again only if nothing at all has changed.
         folder = Path("build", sys.implementation.cache_tag)
-        for library in compile_into(folder):
+        stamp = folder / fingerprint()
+        if not stamp.exists():
+            shutil.rmtree(folder, ignore_errors=True)
+            compile_into(folder)
+            stamp.touch()
+        for library in (folder / "lib").rglob("*.*"):
             build_data["force_include"][str(library)] = library.relative_to(folder / "lib").as_posix()
         build_data.update(pure_python=False, infer_tag=True)

@@ -94,7 +94,7 @@ class Benchmark:
         row("`verify run`", self.time("run", hello), "", "")
         print(f"\n`verify limits` on Spark: {self.time('limits', *self.spark):.2f} s")
         start = time.perf_counter()
-        steps = api.run(PROGRAMS / "IntegerLoop.class").steps
+        steps = api.run(PROGRAMS / "IntegerLoop.class", "main", ["3000000"]).instructions
         print(
             f"`run` on an integer loop: {steps / (time.perf_counter() - start) / 1e6:.0f} million instructions a second"
         )

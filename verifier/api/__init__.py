@@ -4,12 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from verifier.api.crosschecking import crosscheck as crosscheck
     from verifier.api.diagnosing import causes as causes
     from verifier.api.exempting import compare_with as compare_with
     from verifier.api.exempting import ignore as ignore
     from verifier.api.explaining import explain as explain
     from verifier.api.measuring import limits as limits
     from verifier.api.report import Report as Report
+    from verifier.api.running import run as run
     from verifier.api.verifying import verify as verify
     from verifier.api.verifying import verify_class as verify_class
     from verifier.engine.environment import Environment as Environment
@@ -18,11 +20,13 @@ if TYPE_CHECKING:
     from verifier.findings.records import Finding as Finding
 
 _HOMES = {
+    "api.crosschecking": ["crosscheck"],
     "api.diagnosing": ["causes"],
     "api.exempting": ["compare_with", "ignore"],
     "api.explaining": ["explain"],
     "api.measuring": ["limits"],
     "api.report": ["Report"],
+    "api.running": ["run"],
     "api.verifying": ["verify", "verify_class"],
     "engine.environment": ["Environment"],
     "findings.fault": ["InputError"],

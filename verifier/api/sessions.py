@@ -1,6 +1,7 @@
 """What the public functions accept as input, and the session that they make of it."""
 
 import os
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -11,14 +12,18 @@ from verifier.engine.session import Session
 Input = str | os.PathLike[str] | bytes | bytearray | memoryview
 Inputs = Input | Iterable[Input]
 
+# Sessions share the symbol table, and often an environment.
+_ONE_AT_A_TIME = threading.RLock()
+
 
 @contextmanager
 def open_session(inputs: Inputs, environment: Environment | None, exclude: Iterable[str] = ()) -> Iterator[Session]:
     items = [inputs] if isinstance(inputs, str | os.PathLike | bytes | bytearray | memoryview) else inputs
     paths = [os.fspath(item) if isinstance(item, str | os.PathLike) else bytes(item) for item in items]
     globs = (exclude,) if isinstance(exclude, str) else tuple(exclude)
-    session = Session(environment or default_environment(), paths, globs)
-    try:
-        yield session
-    finally:
-        session.close()
+    with _ONE_AT_A_TIME:
+        session = Session(environment or default_environment(), paths, globs)
+        try:
+            yield session
+        finally:
+            session.close()

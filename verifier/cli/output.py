@@ -17,15 +17,11 @@ from verifier.report.terminal import coloured, printable
 _LINES_AT_ONCE = 2_000
 
 
-def _colour() -> bool | None:
-    return False if os.environ.get("NO_COLOR") else None
-
-
-def print_lines(lines: Iterable[str]) -> None:
+def print_lines(lines: Iterable[str], err: bool = False) -> None:
     """In colour on a terminal only."""
     remaining = iter(lines)
     while chunk := list(islice(remaining, _LINES_AT_ONCE)):
-        click.echo("\n".join(chunk), color=_colour())
+        click.echo("\n".join(chunk), err=err, color=False if os.environ.get("NO_COLOR") else None)
 
 
 def write_lines(lines: Iterable[str], path: str) -> None:
@@ -37,7 +33,7 @@ def write_lines(lines: Iterable[str], path: str) -> None:
 
 
 def complain(message: str, severity: str = ERROR) -> None:
-    click.echo(f"verify: {coloured(severity)}: {printable(message)}", err=True, color=_colour())
+    print_lines([f"verify: {coloured(severity)}: {printable(message)}"], err=True)
 
 
 def complain_of(problems: Iterable[str], warnings: Iterable[str] = ()) -> None:

@@ -109,7 +109,6 @@ def _print_ending(result: RunResult, out: _Screen, err: _Screen) -> None:
     elif ending.kind == THREW:
         err.write(f'Exception in thread "main" {ending.text}')
     sys.stdout.flush()
-    for line in report.failure_lines(result):
-        click.echo(line, err=True, color=False if os.environ.get("NO_COLOR") else None)
+    print_lines(report.failure_lines(result), err=True)
     if result.peaks:
         print_lines(report.peak_lines(result.peaks, result.instructions))

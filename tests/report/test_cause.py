@@ -50,6 +50,7 @@ def test_the_fix_call_names_the_input(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     jar(tmp_path / "my app.jar", {"A.class": make("class A\nmethod f()V locals 0\nreturn")})
     assert "`verify fix 'my app.jar' -o OUT`" in cli("my app.jar").out
+    assert "`verify fix 'my app.jar' --class-path ... -o OUT`" in cli("my app.jar", "-cp", ".").out
 
 
 def test_an_explanation_that_takes_too_much_work_is_left_out(tmp_path, monkeypatch):

@@ -58,6 +58,13 @@ def test_the_keys_change_the_method_and_its_timeline(show):
     assert page.evaluate("document.querySelector('#timeline .pinned').title") == "pinned 6..14"
 
 
+def test_a_block_shortens_what_the_heading_spells_out(show):
+    page = show(TEXTBOOK / "Shapes.class", "<init>")
+    page.press("ArrowDown")
+    assert page.texts(".row.selected") == ["    1 invokespecial Object.<init>"]
+    assert selected(page) == "1: invokespecial java/lang/Object.<init>()V"
+
+
 def test_a_rejected_method_opens_at_its_fault_with_the_path_to_it(show):
     page = show(TEXTBOOK / "Unset.class")
     assert selected(page) == "8: aload_1"

@@ -36,7 +36,8 @@ def fix_call(report: Report, position: int) -> str:
     source = report.classes[position].source
     inputs = [path for path in report.session.paths if isinstance(path, str) and source.startswith(path)]
     path = shlex.quote(max(inputs, key=len, default=source.partition("!/")[0]))
-    return f"verify fix {path} -o OUT"
+    class_path = " --class-path ..." if report.session.environment.elements else ""
+    return f"verify fix {path}{class_path} -o OUT"
 
 
 def cause_lines(cause: Cause, finding: Finding, fix: str) -> list[str]:

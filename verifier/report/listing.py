@@ -13,7 +13,7 @@ from verifier.report.terminal import coloured, printable
 from verifier.report.text import finding_lines
 
 _MOST_CELLS = 16
-_WIDEST_PADDED = 48
+_WIDEST_PADDED = 80
 
 
 def render(explanation: Explanation) -> Iterator[str]:

@@ -35,8 +35,7 @@ const slotsOf = (slot, width) => (width > 1 ? `${slot}-${slot + width - 1}` : `$
 
 function drawRow(x, y, width) {
   const number = rows.length;
-  const [offset, text, , stack] = method.instructions[number];
-  const shown = text.length > data.mostCharacters ? `${text.slice(0, data.mostCharacters - 1)}\u2026` : text;
+  const [offset, , brief, , stack] = method.instructions[number];
   const peak = offset === method.maxStack.offset;
   const flags = {
     row: true,
@@ -49,7 +48,7 @@ function drawRow(x, y, width) {
     "g",
     { class: classes(flags) },
     shape("rect", { x: x + 1, y, width: width - 2, height: data.row }),
-    shape("text", { x: x + 2, y: y + 13 }, `${String(offset).padStart(5)} ${shown}${peak ? " \u25b2" : ""}`),
+    shape("text", { x: x + 2, y: y + 13 }, `${String(offset).padStart(5)} ${brief}${peak ? " \u25b2" : ""}`),
   );
   row.addEventListener("click", () => select(number));
   rows.push(row);
@@ -138,7 +137,7 @@ function select(number) {
   selected = number;
   rows[number].classList.add("selected");
   rows[number].scrollIntoView({ block: "nearest", inline: "nearest" });
-  const [offset, text, line, stack, locals] = method.instructions[number];
+  const [offset, text, , line, stack, locals] = method.instructions[number];
   const reached = stack !== undefined;
   byId("instruction").textContent = `${offset}: ${text}`;
   byId("remarks").textContent = [

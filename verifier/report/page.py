@@ -1,6 +1,7 @@
 """`verify explain` as one self-contained page. Text from the class reaches it only as data."""
 
 import json
+import re
 from base64 import b64encode
 from collections.abc import Iterator
 from hashlib import sha256
@@ -21,7 +22,8 @@ from verifier.report.text import finding_lines
 # The size of a character and of a row in a block, as page.css sets them.
 _CHARACTER = 7.3
 _ROW = 18
-_MOST_CHARACTERS = 56
+_MOST_CHARACTERS = 48
+_NAMES_A_CLASS = re.compile(r"((?:get|put|invoke|new|anew|check|instance)\w* )(?!\[)(?:[^(:]*/)?([^(:]*)")
 
 
 def render(explanation: Explanation) -> Iterator[str]:
@@ -34,7 +36,6 @@ def render(explanation: Explanation) -> Iterator[str]:
             for method, sketch, layout in zip(explanation.methods, sketches, lay_out(sketches), strict=True)
         ],
         "row": _ROW,
-        "mostCharacters": _MOST_CHARACTERS,
     }
     script = _part("js")
     yield Template(_part("html")).substitute(
@@ -55,7 +56,7 @@ def _method(explanation: Explanation, method: MethodExplanation) -> dict[str, ob
     instructions, line, locals, locals_number = [], None, None, 0
     for offset, text in method.instructions.items():
         line, frame = method.lines.get(offset, line), method.frames.get(offset)
-        row: list[object] = [offset, printable(text), line]
+        row: list[object] = [offset, printable(text), _brief(text), line]
         if frame is not None:
             if frame.locals is not locals:
                 locals, locals_number = frame.locals, numbers.setdefault(frame.locals, len(numbers))
@@ -78,11 +79,18 @@ def _method(explanation: Explanation, method: MethodExplanation) -> dict[str, ob
     }
 
 
+def _brief(instruction: str) -> str:
+    """A block shows no packages or descriptors."""
+    named = _NAMES_A_CLASS.match(instruction)
+    text = printable(named[1] + named[2] if named else instruction)
+    return text if len(text) <= _MOST_CHARACTERS else f"{text[: _MOST_CHARACTERS - 3]}..."
+
+
 def _sketch(method: MethodExplanation) -> Sketch:
     sizes: dict[int, tuple[float, float]] = {}
     for start, offsets in method.blocks().items():
-        longest = max([len(printable(method.instructions[offset])) for offset in offsets], default=0)
-        sizes[start] = round(_CHARACTER * (min(longest, _MOST_CHARACTERS) + 9)), _ROW * len(offsets) + 8
+        longest = max([len(_brief(method.instructions[offset])) for offset in offsets], default=0)
+        sizes[start] = round(_CHARACTER * (longest + 9)), _ROW * len(offsets) + 8
     return Sketch(sizes, list(dict.fromkeys(method.graph.edges())))
 
 

@@ -1,8 +1,10 @@
 """The largest legal shapes end with a verdict, or at a stated limit. The benchmark times them."""
 
+import tracemalloc
+
 import pytest
 from support import shapes
-from support.samples import rules
+from support.samples import make, rules
 
 from verifier.api import verify, verify_class
 
@@ -10,6 +12,15 @@ from verifier.api import verify, verify_class
 @pytest.mark.parametrize("shape", shapes.SHAPES)
 def test_a_tenth_of_the_worst_is_verified(shape):
     assert verify(shapes.SHAPES[shape](1)).ok
+
+
+def test_large_frames_do_not_pile_up():
+    methods = [f"method static f{n}()V locals 65535\niconst_0, wide istore 65534, return" for n in range(40)]
+    data = make("\n".join(["class A", *methods]))
+    tracemalloc.start()
+    verdict, peak = verify_class(data).verdict, tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (verdict, peak < 10_000_000) == ("ok", True)
 
 
 def test_a_hierarchy_five_thousand_deep():

@@ -66,6 +66,8 @@ def _expand(argument: str) -> list[str]:
     try:
         with open(argument[1:], encoding="utf-8-sig") as file:
             lines = [line.strip() for line in file]
+        if any("\0" in line for line in lines):
+            raise UnicodeError
         return [
             word
             for line in lines

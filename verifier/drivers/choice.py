@@ -42,6 +42,8 @@ def analyse(cls: ClassFile, method: Member, lattice: Lattice, infer: bool, trace
             check_method(step)
     except Fault as fault:
         step.fail(fault)
+    if not trace:
+        step.drop_frame()
     return step
 
 

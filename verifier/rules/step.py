@@ -75,6 +75,12 @@ class Step:
         self.fault = fault.with_traceback(None)
         self.note_doubts()
 
+    def drop_frame(self) -> None:
+        """A class's outcomes are held together, and five bytes of code can make a frame of a megabyte."""
+        self.stack = self.locals = vec[i64]()
+        self.depth = self.width = 0
+        self._kept = None
+
     def is_sound(self) -> bool:
         return self.fault is None and not self.stack_use.is_exceeded() and not self.locals_use.is_exceeded()
 

@@ -24,6 +24,7 @@ class Change(NamedTuple):
 class Obstacle(NamedTuple):
     """Why a method has no frames, or none that can be proved. `missing` is the class that was not found."""
 
+    cls: ClassFile
     method: Member
     fault: Fault
     missing: str | None = None

@@ -47,7 +47,7 @@ def compact_locals(cls: ClassFile) -> Repair:
 def _compacted(cls: ClassFile, method: Member, code: Code) -> CodeDraft | None:
     step = Step(cls, method, code, Lattice(None, None, cls.major <= JAVA_6))
     renumbering = Renumbering(Webs(infer_method(step)))
-    if not renumbering.is_gain:
+    if renumbering.max_locals >= code.max_locals:
         return None
     pool, layout = cls.pool, Layout(code, renumbering.slots)
     draft = draft_code(pool, code)

@@ -149,7 +149,8 @@ class _Chooser:
         merging = f"the frame here must merge {text_of(cls.name)} with {text_of(other.name)} in {place}"
         rule = cls.fault.rule if cls.fault.rule in OPEN_RULES else "broken-dependency"
         fault = Fault(rule, f"{merging}, but {describe_failure(cls)}", offset=join.offset)
-        return Obstacle(self._step.method, fault, text_of(cls.culprit) if rule == "missing-class" else None)
+        missing = text_of(cls.culprit) if rule == "missing-class" else None
+        return Obstacle(self._step.cls, self._step.method, fault, missing)
 
     def _is_interface(self, type: Type) -> bool:
         cls = self._loader.load(type)

@@ -25,8 +25,18 @@ _STACK_MAP_NAME: Final = bytes_of(STACK_MAP)
 
 
 def set_limits(cls: ClassFile) -> Repair:
+    return _with_limits(cls, measure(cls))
+
+
+def set_checked_limits(cls: ClassFile) -> Repair:
+    """What the declared frames need. In version 50 that can be more, and spares the class the old verifier."""
+    blind = Lattice(None, None, False)
+    return _with_limits(cls, [analyse(cls, method, blind, False) for method in cls.methods if method.code is not None])
+
+
+def _with_limits(cls: ClassFile, steps: list[Step]) -> Repair:
     editor = ClassEditor(cls)
-    for step in measure(cls):
+    for step in steps:
         editor.set_limits(step)
     return Repair(editor.finish())
 
@@ -69,9 +79,10 @@ class _Framing:
             self._write(step)
         except Fault as fault:
             step.fail(fault)
-            self._repair.obstacles.append(Obstacle(method, fault))
         except TooLargeError as error:
-            self._repair.obstacles.append(Obstacle(method, Fault("missing-frame", f"no frames fit: {error}")))
+            step.fail(Fault("missing-frame", f"no frames fit: {error}"))
+        if step.fault is not None:
+            self._repair.obstacles.append(Obstacle(self._cls, method, step.fault))
 
     def _write(self, step: Step) -> None:
         pool, code = step.pool, step.code
@@ -89,10 +100,10 @@ class _Framing:
         draft = draft_code(pool, code)
         draft.max_stack, draft.max_locals = declarable(step.stack_use), declarable(step.locals_use)
         remove_frames(pool, draft)
-        if frames:
-            name = self._editor.pool.utf8(_STACK_MAP_NAME)
-            draft.attributes.append(AttributeDraft(name, self._encoder.encode(initial, frames)))
         for start, end in neutralise(pool, draft, dead) if dead else []:
             message = f"unreachable code from {start} to {end} now only throws"
             self._repair.notes.append(Change(step.method.label(), DEAD_CODE, message))
+        if frames:
+            name = self._editor.pool.utf8(_STACK_MAP_NAME)
+            draft.attributes.append(AttributeDraft(name, self._encoder.encode(initial, frames)))
         self._editor.replace_code(code, draft)

@@ -12,6 +12,7 @@ from verifier.classfile.stackmap import EncodedFrame, encode_table, item
 from verifier.classfile.symbols import FIRST_SYMBOL, bytes_of
 from verifier.classfile.writer import PoolDraft
 from verifier.drivers.inference import Inference
+from verifier.findings.budgets import STEPS_PER_KEPT_SLOT
 from verifier.flow.graph import jump_targets
 from verifier.frames import types
 from verifier.frames.frame import Frame
@@ -40,6 +41,7 @@ def frames_needed(inference: Inference, dead: Ranges) -> Frames:
         if is_target[block.start] != 0:
             entry = inference.entries[block.number]
             frames[block.start] = Frame(vec[i64](), vec[i64]([types.THROWABLE]), 0) if entry is None else entry
+            inference.step.charge(0 if entry is None else STEPS_PER_KEPT_SLOT * (len(entry.locals) + len(entry.stack)))
     return frames
 
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 from verifier.analysis.cause import Cause, find_cause
 from verifier.analysis.traces import TOO_MUCH_WORK, Trace
 from verifier.api.report import Report
+from verifier.api.sessions import in_use
 from verifier.drivers.choice import verify_methods
 from verifier.findings.fault import Fault
 from verifier.findings.records import Finding
@@ -32,10 +33,8 @@ def causes(report: Report, *, infer: bool = False) -> CauseFinder:
     def cause_of(position: int, finding: Finding) -> Cause | None:
         if finding.method is None or finding.rule == TOO_MUCH_WORK:
             return None
-        try:
+        with in_use(report.session):
             trace = tracer(position)(finding.method)
             return None if trace is None else find_cause(trace, finding)
-        finally:
-            report.session.close()
 
     return cause_of

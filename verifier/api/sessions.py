@@ -21,8 +21,14 @@ def open_session(inputs: Inputs, environment: Environment | None, exclude: Itera
     items = [inputs] if isinstance(inputs, str | os.PathLike | bytes | bytearray | memoryview) else inputs
     paths = [os.fspath(item) if isinstance(item, str | os.PathLike) else bytes(item) for item in items]
     globs = (exclude,) if isinstance(exclude, str) else tuple(exclude)
+    with _ONE_AT_A_TIME, in_use(Session(environment or default_environment(), paths, globs)) as session:
+        yield session
+
+
+@contextmanager
+def in_use(session: Session) -> Iterator[Session]:
+    """A session can be used again after it has been closed."""
     with _ONE_AT_A_TIME:
-        session = Session(environment or default_environment(), paths, globs)
         try:
             yield session
         finally:

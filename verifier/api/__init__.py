@@ -9,6 +9,9 @@ if TYPE_CHECKING:
     from verifier.api.exempting import compare_with as compare_with
     from verifier.api.exempting import ignore as ignore
     from verifier.api.explaining import explain as explain
+    from verifier.api.fixing import FixError as FixError
+    from verifier.api.fixing import fix as fix
+    from verifier.api.fixing import fix_bytes as fix_bytes
     from verifier.api.measuring import limits as limits
     from verifier.api.report import Report as Report
     from verifier.api.running import run as run
@@ -24,6 +27,7 @@ _HOMES = {
     "api.diagnosing": ["causes"],
     "api.exempting": ["compare_with", "ignore"],
     "api.explaining": ["explain"],
+    "api.fixing": ["FixError", "fix", "fix_bytes"],
     "api.measuring": ["limits"],
     "api.report": ["Report"],
     "api.running": ["run"],

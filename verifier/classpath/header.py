@@ -46,7 +46,7 @@ def broken_header(name: Symbol, fault: Fault) -> Header:
     return header
 
 
-def header_of(cls: ClassFile) -> Header:
+def header_of(cls: ClassFile, checks_limits: bool = True) -> Header:
     header = Header(cls.name, cls.flags, cls.superclass)
     header.interfaces = cls.interfaces
     header.is_sealed = cls.is_sealed
@@ -58,7 +58,7 @@ def header_of(cls: ClassFile) -> Header:
     for method in cls.methods:
         flags = append(flags, method.flags)
         fault, code = method.fault, method.code
-        if code is not None and max(method.argument_slots(), code.debug_slots) > code.max_locals:
+        if checks_limits and code is not None and max(method.argument_slots(), code.debug_slots) > code.max_locals:
             fault = Fault("max-locals-too-small", "its arguments or named variables do not fit max_locals")
         if fault is not None and header.fault is None:
             header.fault = Fault(fault.rule, f"{method.label()}: {fault.message}")

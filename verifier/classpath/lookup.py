@@ -34,6 +34,8 @@ class Lookup:
         # Inputs in this range of numbers are about to be checked, so their parse is worth keeping.
         self.upcoming_start: i64 = 0
         self.upcoming_end: i64 = 0
+        # A repair sees each class as it will be once its limits are set.
+        self.checks_limits = True
 
     def arrange(self, inputs: Inputs, class_path: ClassPath, manifests: ClassPath) -> None:
         boot, placed = Index(), Index()
@@ -86,7 +88,7 @@ class Lookup:
             source.header = broken_header(declared_name(data) or source.name, fault.detached())
             raise
         if source.header is None:
-            header = header_of(cls)
+            header = header_of(cls, self.checks_limits)
             if source.has_code or not source.is_platform:
                 header.fault = self.version_fault(cls) or header.fault
             source.header = header

@@ -40,15 +40,15 @@ def _class_line(result: ClassResult, with_methods: bool) -> str:
     line = f'{{"source": {quoted(result.source)}, "name": {name}, "verdict": "{result.verdict}", '
     if not (result.findings or result.exempted or result.methods or with_methods):
         return line + '"findings": []}'
-    rest: dict[str, object] = {"findings": [_finding(finding) for finding in result.findings]}
+    rest: dict[str, object] = {"findings": [finding_object(finding) for finding in result.findings]}
     if result.exempted:
-        rest["exempted"] = [_finding(finding) | {"reason": reason} for finding, reason in result.exempted]
+        rest["exempted"] = [finding_object(finding) | {"reason": reason} for finding, reason in result.exempted]
     if result.methods or with_methods:
         rest["methods"] = [_method(method) for method in result.methods]
     return line + json.dumps(rest)[1:]
 
 
-def _finding(finding: Finding) -> dict[str, object]:
+def finding_object(finding: Finding) -> dict[str, object]:
     return {key: value for key, value in finding._asdict().items() if value is not None or key in _ALWAYS}
 
 

@@ -44,7 +44,7 @@ def render(report: Report, explain: Explainer | None = None) -> Iterator[str]:
         if seen[rule] > _MOST_REPEATS:
             yield f"{rule}: {counted(seen[rule] - _MOST_REPEATS, 'more class')}; --format json lists all"
             yield ""
-    yield from _missing_classes(report)
+    yield from missing_classes(report)
     if report.classes or report.excluded:
         yield summary(report)
 
@@ -87,7 +87,7 @@ def _limit(limit: Limit) -> str:
     return f"declared {limit.declared}, computed {'?' if limit.computed is None else limit.computed}"
 
 
-def _missing_classes(report: Report) -> Iterator[str]:
+def missing_classes(report: Report) -> Iterator[str]:
     missing = Counter(finding.missing for _, finding in report.findings() if finding.missing is not None)
     if not missing:
         return

@@ -1,0 +1,93 @@
+"""What `verify fix` changed, and what it left."""
+
+import json
+from collections.abc import Iterator
+
+from verifier import __version__
+from verifier.api.fixing import ClassFix, FixReport
+from verifier.engine.fixing import FIXED, LEFT, LOADABLE, UNCHANGED
+from verifier.findings.records import ERROR, FORMAT_VERSION, OK, UNRESOLVED, Finding
+from verifier.repair.changes import DEAD_CODE, SLOTS_KEPT, Change
+from verifier.report.json_format import finding_object
+from verifier.report.terminal import coloured, columns, counted, printable
+from verifier.report.text import finding_lines, missing_classes
+
+# Changes that the user could not have expected are told even without being asked for.
+_ALWAYS_TOLD = {DEAD_CODE, SLOTS_KEPT}
+_FRAME_RULES = {"missing-frame", "frame-mismatch", "bad-frame", "malformed-stack-map"}
+
+
+def render(fixes: FixReport, lists_all: bool, wrote_frames: bool, is_dry: bool) -> Iterator[str]:
+    for each in fixes.classes:
+        changes = [change for change in each.changes if lists_all or change.kind in _ALWAYS_TOLD]
+        if changes:
+            yield from _change_lines(each, changes)
+        for finding in each.result.findings:
+            if finding.severity == ERROR and (finding.missing is None or _is_cause(each, finding)):
+                yield from finding_lines(each.result, finding)
+                yield ""
+    yield from missing_classes(fixes.report)
+    if not wrote_frames and any(finding.rule in _FRAME_RULES for _, finding in fixes.report.findings()):
+        yield "help: --frames writes the frames that are missing or wrong"
+    if fixes.classes or fixes.report.excluded:
+        yield _summary(fixes, is_dry)
+
+
+def _is_cause(fix: ClassFix, finding: Finding) -> bool:
+    """Other missing classes are only counted."""
+    return fix.outcome in (LEFT, LOADABLE) and finding is fix.result.findings[0]
+
+
+def _change_lines(fix: ClassFix, changes: list[Change]) -> list[str]:
+    by_method: dict[str, list[str]] = {}
+    for change in changes:
+        by_method.setdefault(change.method, []).append(change.message)
+    rows = [(printable(method), printable(", ".join(messages))) for method, messages in by_method.items()]
+    return [f"{printable(fix.result.name or '')} in {printable(fix.result.source)}", *columns(rows), ""]
+
+
+def _summary(fixes: FixReport, is_dry: bool) -> str:
+    outcomes = fixes.outcomes()
+    words = {
+        FIXED: coloured("to fix" if is_dry else FIXED, OK),
+        UNCHANGED: UNCHANGED,
+        LOADABLE: coloured("only made loadable", UNRESOLVED),
+        LEFT: coloured("not mended", ERROR),
+    }
+    tally = [f"{outcomes[kind]:,} {word}" for kind, word in words.items() if outcomes[kind]]
+    parts = [counted(len(fixes.classes), "class") + (f": {', '.join(tally)}" if tally else "")]
+    still_open = sum(each.outcome in (FIXED, UNCHANGED) and each.result.verdict == UNRESOLVED for each in fixes.classes)
+    if still_open:
+        parts.append(f"{still_open:,} still {coloured(UNRESOLVED)}")
+    if fixes.report.excluded:
+        parts.append(f"{counted(fixes.report.excluded, 'class')} excluded")
+    written = printable(fixes.written[0]) if len(fixes.written) == 1 else counted(len(fixes.written), "file")
+    return "; ".join([*parts, f"wrote {written}" if fixes.written else "nothing written"])
+
+
+def render_json(fixes: FixReport) -> Iterator[str]:
+    outcomes = fixes.outcomes()
+    head = {
+        "format_version": FORMAT_VERSION,
+        "verify_version": __version__,
+        "summary": {
+            "classes": len(fixes.classes),
+            **{kind: outcomes[kind] for kind in (FIXED, UNCHANGED, LOADABLE, LEFT)},
+        },
+        "problems": fixes.report.problems,
+        "written": fixes.written,
+    }
+    yield json.dumps(head)[:-1] + ', "classes": ['
+    yield ",\n".join([json.dumps(_class_object(each)) for each in fixes.classes])
+    yield "]}"
+
+
+def _class_object(fix: ClassFix) -> dict[str, object]:
+    return {
+        "source": fix.result.source,
+        "name": fix.result.name,
+        "outcome": fix.outcome,
+        "verdict": fix.result.verdict,
+        "findings": [finding_object(finding) for finding in fix.result.findings],
+        "changes": [change._asdict() for change in fix.changes],
+    }

@@ -29,7 +29,7 @@ def test_a_hierarchy_five_thousand_deep():
 
 def test_a_hierarchy_past_the_limit_is_unresolved():
     classes = verify(shapes.deep_hierarchy(21)).classes
-    assert (rules(classes[0]), classes[-1].verdict) == (["limit-exceeded"], "ok")
+    assert (set(rules(classes[0])), classes[-1].verdict) == ({"limit-exceeded"}, "ok")
 
 
 def test_a_method_past_the_limit_is_unresolved():

@@ -38,15 +38,9 @@ def _unreachable_code(cls: ClassFile) -> Iterator[Finding]:
 
 def _dead_ranges(step: Step) -> list[tuple[int, int]]:
     try:
-        inference = infer_method(step)
+        return infer_method(step).dead_ranges()
     except Fault:
         return []
-    ranges: list[tuple[int, int]] = []
-    for block, entry in zip(inference.flow.blocks, inference.entries, strict=True):
-        if entry is None:
-            start = ranges.pop()[0] if ranges and ranges[-1][1] == block.start else block.start
-            ranges.append((start, block.end))
-    return ranges
 
 
 def _malformed_signatures(cls: ClassFile) -> Iterator[Finding]:

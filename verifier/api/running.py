@@ -1,16 +1,16 @@
 """Runs a method on the concrete interpreter."""
 
-import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from verifier.analysis.limits import limit_of, measure
+from verifier.api.locating import open_class, with_code
 from verifier.api.report import FAILED, PASSED, UNDECIDED
-from verifier.api.sessions import Input, open_session
+from verifier.api.sessions import Input
 from verifier.classfile.model import ClassFile
 from verifier.classfile.symbols import symbol_of, text_of
-from verifier.classpath.source import MemorySource, Source
+from verifier.classpath.source import Source
 from verifier.engine.environment import Environment
 from verifier.engine.judge import Judgement, judge, unread
 from verifier.engine.session import Session, Subject
@@ -73,13 +73,14 @@ def run(
     `arguments` are written as on the command line, and `max_memory` is in MiB. With `trace`, which is
     given each call, step and return as it happens, the result has `peaks`.
     """
-    name = cls if isinstance(cls, str) and not os.path.isfile(cls) and not cls.endswith(".class") else None
-    with open_session([] if name else cls, environment) as session:
+    with open_class(cls, environment) as (session, source):
+        if source.is_platform:
+            raise InputError(f"{text_of(source.name)} belongs to the platform, whose code the interpreter does not run")
         classes = _Classes(session, verify)
         streams = _Stream(out), _Stream(err)
         tracer = None if trace is None else Tracer(trace)
         try:
-            main = classes.start_from(_main_source(session, name))
+            main = classes.start_from(source)
         except _Refused as refusal:
             return RunResult(Ending(REFUSED), 0, "", "", [], refusal.result)
         library = Library(partial(lineage_in, main.loader), classes.load)
@@ -90,21 +91,6 @@ def run(
             ending, refused = Ending(REFUSED), refusal.result
         peaks = [] if tracer is None else _peaks(tracer)
         return RunResult(ending, machine.budget.instructions, streams[0].kept(), streams[1].kept(), peaks, refused)
-
-
-def _main_source(session: Session, name: str | None) -> Source:
-    if name is None:
-        if session.problems or not session.sources:
-            raise InputError(session.problems[0] if session.problems else "there is no class to run")
-        if len(session.paths) < len(session.sources):
-            raise InputError(f"{session.paths[0]!s} holds many classes; name one, and give this as --class-path")
-        return session.sources[0]
-    source = session.find(name)
-    if source is None:
-        raise InputError(f"{name}: no such class file, and no such class on the class path")
-    if source.is_platform:
-        raise InputError(f"{name} belongs to the platform, whose code the interpreter does not run")
-    return source
 
 
 class _Refused(Exception):
@@ -132,9 +118,7 @@ class _Classes:
 
     def _open(self, source: Source) -> Subject:
         try:
-            if not source.has_code:  # The class path is shared, and elsewhere is read without its code.
-                source = MemorySource(source.read(), source.label(), source.name)
-                source.has_code = True
+            source = with_code(source)
             subject = self._session.open(source)
         except Fault as fault:
             raise _Refused(source, unread(source, fault)) from None

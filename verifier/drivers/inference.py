@@ -64,6 +64,15 @@ class Inference:
         if self._calls is not None and len(self._calls.returns) > 0:
             check_linkable(step, self.flow)
 
+    def dead_ranges(self) -> list[tuple[int, int]]:
+        """Where each stretch of code that is never reached starts and ends."""
+        ranges: list[tuple[int, int]] = []
+        for block in self.flow.blocks:
+            if self.entries[block.number] is None:
+                start: int = ranges.pop()[0] if ranges and ranges[-1][1] == block.start else block.start
+                ranges.append((start, block.end))
+        return ranges
+
     def _check_handlers(self) -> None:
         step, code = self.step, self.step.code
         check_catch_types(step)

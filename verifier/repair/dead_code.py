@@ -7,18 +7,8 @@ from verifier.classfile import opcodes as op
 from verifier.classfile.model import Handler
 from verifier.classfile.pool import Pool
 from verifier.classfile.writer import CodeDraft, TooLargeError
-from verifier.drivers.inference import Inference
 from verifier.repair.annotations import CATCH, INSTRUCTION, TypeAnnotations
 from verifier.repair.editing import LARGEST_U2
-
-
-def dead_ranges(inference: Inference) -> Ranges:
-    ranges: Ranges = []
-    for block in inference.flow.blocks:
-        if inference.entries[block.number] is None:
-            start: int = ranges.pop()[0] if ranges and ranges[-1][1] == block.start else block.start
-            ranges.append((start, block.end))
-    return ranges
 
 
 def neutralise(pool: Pool, draft: CodeDraft, dead: Ranges) -> Ranges:

@@ -15,7 +15,7 @@ from verifier.flow.graph import ControlFlow
 from verifier.frames.extent import BY_FRAME
 from verifier.frames.lattice import Lattice
 from verifier.repair.changes import DEAD_CODE, Change, Obstacle, Repair
-from verifier.repair.dead_code import dead_ranges, neutralise
+from verifier.repair.dead_code import neutralise
 from verifier.repair.editing import ClassEditor, declarable, remove_frames
 from verifier.repair.joins import settle_joins
 from verifier.repair.tables import TableEncoder, frames_needed, has_join
@@ -90,7 +90,7 @@ class _Framing:
         initial = step.keep()
         inference = Inference(step, ControlFlow(code))
         inference.run()
-        dead = dead_ranges(inference)
+        dead = inference.dead_ranges()
         frames = frames_needed(inference, dead)
         if has_join(frames) and not settle_joins(inference, frames, initial, self._lattice, self._loader, self._repair):
             self._editor.set_limits(step)

@@ -5,8 +5,8 @@ import shlex
 from collections.abc import Iterator
 
 from verifier.api.crosschecking import CrosscheckResult
-from verifier.findings.records import ERROR, FORMAT_VERSION, OK, REJECTED, UNRESOLVED, WARNING
-from verifier.report import text
+from verifier.findings.records import ERROR, OK, WARNING
+from verifier.report import json_format, text
 from verifier.report.terminal import coloured, columns, counted, printable
 
 _MOST_UNFINISHED = 10
@@ -43,12 +43,9 @@ def _share(part: int, whole: int) -> str:
 
 
 def render_json(result: CrosscheckResult) -> Iterator[str]:
-    survey, verdicts = result.survey, result.report.verdicts()
+    survey = result.survey
     document = {
-        "format_version": FORMAT_VERSION,
-        "summary": {"classes": len(result.report.classes)}
-        | {kind: verdicts[kind] for kind in (OK, REJECTED, UNRESOLVED)},
-        "problems": result.report.problems,
+        **json_format.head(result.report, summary=json_format.summary(result.report)),
         **survey._asdict(),
         "disagreements": [each._asdict() for each in survey.disagreements],
         "unfinished": [each._asdict() for each in survey.unfinished],

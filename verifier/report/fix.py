@@ -3,12 +3,11 @@
 import json
 from collections.abc import Iterator
 
-from verifier import __version__
 from verifier.api.fixing import ClassFix, FixReport
 from verifier.engine.fixing import FIXED, LEFT, LOADABLE, UNCHANGED
-from verifier.findings.records import ERROR, FORMAT_VERSION, OK, UNRESOLVED, Finding
+from verifier.findings.records import ERROR, OK, UNRESOLVED, Finding
 from verifier.repair.changes import DEAD_CODE, SLOTS_KEPT, Change
-from verifier.report.json_format import finding_object
+from verifier.report.json_format import document, finding_object
 from verifier.report.terminal import coloured, columns, counted, printable
 from verifier.report.text import finding_lines, missing_classes
 
@@ -67,19 +66,9 @@ def _summary(fixes: FixReport, is_dry: bool) -> str:
 
 def render_json(fixes: FixReport) -> Iterator[str]:
     outcomes = fixes.outcomes()
-    head = {
-        "format_version": FORMAT_VERSION,
-        "verify_version": __version__,
-        "summary": {
-            "classes": len(fixes.classes),
-            **{kind: outcomes[kind] for kind in (FIXED, UNCHANGED, LOADABLE, LEFT)},
-        },
-        "problems": fixes.report.problems,
-        "written": fixes.written,
-    }
-    yield json.dumps(head)[:-1] + ', "classes": ['
-    yield ",\n".join([json.dumps(_class_object(each)) for each in fixes.classes])
-    yield "]}"
+    summary = {"classes": len(fixes.classes), **{kind: outcomes[kind] for kind in (FIXED, UNCHANGED, LOADABLE, LEFT)}}
+    lines = [json.dumps(_class_object(each)) for each in fixes.classes]
+    return document(fixes.report, lines, summary=summary, written=fixes.written)
 
 
 def _class_object(fix: ClassFix) -> dict[str, object]:

@@ -13,24 +13,31 @@ from verifier.findings.records import (
     UNRESOLVED,
     ClassResult,
     Finding,
-    Limit,
     MethodResult,
 )
 
 _ALWAYS = {"rule", "severity", "method", "offset", "line", "message"}
 
 
-def render(report: Report, with_methods: bool = False) -> Iterator[str]:
+def render(report: Report, with_methods: bool = False, **more: object) -> Iterator[str]:
+    lines = [_class_line(result, with_methods) for result in report.classes]
+    return document(report, lines, summary=summary(report), **more)
+
+
+def summary(report: Report) -> dict[str, int]:
     verdicts = report.verdicts()
-    summary = {"classes": len(report.classes), **{kind: verdicts[kind] for kind in (OK, REJECTED, UNRESOLVED)}}
-    head = {
-        "format_version": FORMAT_VERSION,
-        "verify_version": __version__,
-        "summary": summary | {"excluded": report.excluded} | report.exemptions(),
-        "problems": report.problems,
-    }
-    yield json.dumps(head)[:-1] + ', "classes": ['
-    yield ",\n".join([_class_line(result, with_methods) for result in report.classes])
+    counts = {kind: verdicts[kind] for kind in (OK, REJECTED, UNRESOLVED)}
+    return {"classes": len(report.classes), **counts, "excluded": report.excluded, **report.exemptions()}
+
+
+def head(report: Report, **keys: object) -> dict[str, object]:
+    """What the JSON of every command starts with."""
+    return {"format_version": FORMAT_VERSION, "verify_version": __version__, **keys, "problems": report.problems}
+
+
+def document(report: Report, class_lines: list[str], **keys: object) -> Iterator[str]:
+    yield json.dumps(head(report, **keys))[:-1] + ', "classes": ['
+    yield ",\n".join(class_lines)
     yield "]}"
 
 
@@ -53,8 +60,4 @@ def finding_object(finding: Finding) -> dict[str, object]:
 
 
 def _method(method: MethodResult) -> dict[str, object]:
-    return method._asdict() | {"max_stack": _limit(method.max_stack), "max_locals": _limit(method.max_locals)}
-
-
-def _limit(limit: Limit) -> dict[str, object]:
-    return limit._asdict()
+    return method._asdict() | {"max_stack": method.max_stack._asdict(), "max_locals": method.max_locals._asdict()}

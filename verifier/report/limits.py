@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 from collections.abc import Iterator
 
 from verifier.analysis.timeline import Timeline
@@ -95,7 +94,7 @@ def _unlisted(result: ClassResult) -> list[Finding]:
 
 
 def render_json(limits: LimitsReport) -> Iterator[str]:
-    """The keys of `verify --format json`, after some of its own."""
+    """The keys of `verify --format json`, and some of its own."""
     totals = {kind.replace(" ", "_"): count for kind, count in limits.totals().items()}
     head: dict[str, object] = {"checked": "limits", "totals": {"methods": limits.measured, **totals}}
     if limits.timelines is not None:
@@ -105,10 +104,7 @@ def render_json(limits: LimitsReport) -> Iterator[str]:
             for method, timeline in zip(result.methods, timelines, strict=True)
             if timeline is not None
         ]
-    shared = json_format.render(limits.report, with_methods=True)
-    yield json.dumps(head).removesuffix("}") + ","
-    yield next(shared).removeprefix("{")
-    yield from shared
+    return json_format.render(limits.report, True, **head)
 
 
 def timeline_record(timeline: Timeline) -> dict[str, object]:

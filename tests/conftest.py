@@ -4,6 +4,7 @@ import shutil
 import pytest
 from hypothesis import HealthCheck, settings
 from support.hotspot import HotSpot, find_jdk
+from support.samples import ECJ
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
 settings.load_profile("seeded")
@@ -12,6 +13,8 @@ settings.load_profile("seeded")
 TOOLS = {
     "hotspot": (find_jdk, "needs a JDK 25: name its home in VERIFY_JDK"),
     "sarif_schema": (lambda: os.environ.get("VERIFY_SARIF_SCHEMA"), "needs VERIFY_SARIF_SCHEMA: see .ci/run"),
+    "ecj": (lambda: ECJ if ECJ.exists() else None, "needs Debian's ecj"),
+    "graphviz": (lambda: shutil.which("dot"), "needs Graphviz"),
     "browser": (lambda: shutil.which("chromium"), "needs chromium on PATH"),
 }
 

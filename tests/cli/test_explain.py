@@ -1,4 +1,3 @@
-import shutil
 import subprocess
 from xml.etree import ElementTree
 
@@ -120,7 +119,7 @@ def test_dot_marks_the_path_to_a_fault():
     assert marked == ["m0_0", "m0_8", "m0_0 -> m0_8"]
 
 
-@pytest.mark.skipif(shutil.which("dot") is None, reason="needs Graphviz")
+@pytest.mark.graphviz
 def test_graphviz_shows_names_as_they_are(tmp_path):
     data = make('class "A\\"} &lt\\\\N<b>"\nmethod static "f\\\\()V"\nldc "&amp;\\n", pop, return')
     graph = cli("explain", write(tmp_path / "A.class", data), "--format", "dot").out

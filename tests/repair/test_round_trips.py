@@ -1,7 +1,6 @@
 """Whole programs, random methods and the corpus, stripped and repaired."""
 
 import subprocess
-from pathlib import Path
 
 import pytest
 from hypothesis import assume, given, settings
@@ -10,13 +9,11 @@ from support.generated import randoms
 from support.hotspot import group_of
 from support.programs import CLASSES, PROGRAMS
 from support.random_methods import method_class
-from support.samples import write
+from support.samples import ECJ, write
 from support.stripping import strip, strip_jar
 
 from verifier.api import FixError, fix, fix_bytes, verify
 from verifier.assembly import assemble
-
-ECJ = Path("/usr/share/java/eclipse-jdt-core.jar")
 
 
 def repaired(classes, **options):
@@ -83,7 +80,7 @@ def test_a_mended_program_prints_the_same(programs, jdk, name):
 
 
 @pytest.mark.hotspot
-@pytest.mark.skipif(not ECJ.exists(), reason="needs Debian's ecj")
+@pytest.mark.ecj
 def test_the_mended_eclipse_compiler_writes_the_same_bytes(tmp_path, jdk):
     def compiled_by(jar, folder):
         main = "org.eclipse.jdt.internal.compiler.batch.Main"

@@ -12,6 +12,7 @@ from verifier.cli.statuses import run
 
 REPO = Path(__file__).parents[2]
 EXAMPLES = REPO / "corpus/examples"
+ECJ = Path("/usr/share/java/eclipse-jdt-core.jar")
 
 
 def make(text, version=61):

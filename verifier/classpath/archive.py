@@ -8,9 +8,11 @@ from librt.strings import read_i64_le, read_u16_le, read_u32_le
 from librt.threading import Lock
 from mypy_extensions import i64, mypyc_attr
 
-from verifier.classfile.symbols import NO_SYMBOL
+from verifier.classfile.symbols import NO_SYMBOL, bytes_of
 from verifier.classpath.source import Source, check_class_size, unreadable
 from verifier.findings.fault import InputError
+
+CLASS_SUFFIX: Final = b".class"
 
 STORED: Final = 0
 DEFLATED: Final = 8
@@ -27,6 +29,7 @@ ZIP64_LOCATOR_SIZE: Final = 20
 IN_ZIP64: Final = 0xFFFFFFFF
 _RECORD: Final = 0x02014B50
 _ENCRYPTED: Final = 1
+_USUAL_HEADER_SIZE: Final = 320
 _MOST_OPEN_FILES: Final = 100
 
 
@@ -171,13 +174,21 @@ class Entry(Source):
         if size == IN_ZIP64 or packed_size == IN_ZIP64 or offset == IN_ZIP64:
             size, packed_size, offset = _widen(directory, name_end, size, packed_size, offset)
         self.archive: Final = archive
-        self.path: Final = directory[at + RECORD_SIZE : name_end]
+        self._path: bytes | None = directory[at + RECORD_SIZE : name_end]
         self.method: Final = i64(-1) if le2(directory, at + 8) & _ENCRYPTED else le2(directory, at + 10)
         self.crc: Final = le4(directory, at + 16)
         self.size: Final = size
         self.packed_size: Final = packed_size
         self.header_at: Final = min(offset, archive.size) + archive.shift
         self.is_duplicate = False
+
+    @property
+    def path(self) -> bytes:
+        return bytes_of(self.name) + CLASS_SUFFIX if self._path is None else self._path
+
+    def forget_path(self) -> None:
+        """It follows from the name. Each worker would otherwise end up with its own copy of all the paths."""
+        self._path = None
 
     def label(self) -> str:
         return f"{self.archive.label}!/{self.path.decode('utf-8', 'replace')}"
@@ -196,7 +207,7 @@ class Entry(Source):
         if self.size < 0 or not 0 <= self.packed_size <= 2 * self.size + 1024:
             raise unreadable("the entry's sizes are damaged")
         # One read usually covers both the local header and the data.
-        chunk = self._read(self.header_at, LOCAL_HEADER_SIZE + len(self.path) + 64 + self.packed_size)
+        chunk = self._read(self.header_at, _USUAL_HEADER_SIZE + self.packed_size)
         start = self._header_size(chunk)
         data = chunk[start : start + self.packed_size]
         if len(data) < self.packed_size:

@@ -5,6 +5,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from verifier.classfile import access
+from verifier.classfile.binary import u1
 from verifier.classfile.intmap import IntMap
 from verifier.classfile.names import is_method_descriptor, package_of
 from verifier.classfile.symbols import bytes_of, descriptor_in, first_byte, name_in, text_of
@@ -65,7 +66,7 @@ def _check_overrides(cls: LoadedClass, superclass: LoadedClass) -> None:
         finals = ancestor.finals
         assert finals is not None
         for position in range(len(keys)):
-            if flags[position] & _NOT_INHERITED == 0:
+            if u1(flags, position) & _NOT_INHERITED == 0:
                 inherited = finals.get(keys[position])
                 if inherited & (access.PUBLIC | access.PROTECTED) or (
                     inherited != 0 and cls.shares_package_with(ancestor)
@@ -81,11 +82,11 @@ def note_final_methods(cls: LoadedClass) -> None:
     cls.has_subclass = True
     keys, flags = cls.header.member_keys, cls.header.member_flags
     for position in range(len(keys)):
-        is_final = flags[position] & (access.FINAL | _NOT_INHERITED) == access.FINAL
+        is_final = u1(flags, position) & (access.FINAL | _NOT_INHERITED) == access.FINAL
         if is_final and is_method_descriptor(descriptor_in(keys[position])):
             if cls.finals is None:
                 cls.finals = IntMap()
-            cls.finals.put(keys[position], flags[position])
+            cls.finals.put(keys[position], u1(flags, position))
     above = cls.superclass
     if above is not None:
         cls.next_with_finals = above if above.finals is not None else above.next_with_finals

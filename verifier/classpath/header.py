@@ -2,10 +2,12 @@
 
 from typing import Final, final
 
-from librt.vecs import append, vec
-from mypy_extensions import i64, mypyc_attr
+from librt.strings import BytesWriter
+from librt.vecs import vec
+from mypy_extensions import i64, mypyc_attr, u8
 
 from verifier.classfile import access
+from verifier.classfile.binary import u1
 from verifier.classfile.model import ClassFile
 from verifier.classfile.symbols import Symbol
 from verifier.findings.fault import Fault
@@ -26,7 +28,7 @@ class Header:
         self.is_sealed = False
         self.permitted = vec[i64]()
         self.member_keys = vec[i64]()
-        self.member_flags = vec[i64]()
+        self.member_flags = b""  # The low byte of each, which has the visibility, static and final.
         self.fault: Fault | None = None
 
     def is_interface(self) -> bool:
@@ -36,7 +38,7 @@ class Header:
         """Of the field or method declared here with this name and descriptor, or ABSENT."""
         for position in range(len(self.member_keys)):
             if self.member_keys[position] == key:
-                return self.member_flags[position]
+                return u1(self.member_flags, position)
         return ABSENT
 
 
@@ -51,16 +53,16 @@ def header_of(cls: ClassFile, checks_limits: bool = True) -> Header:
     header.interfaces = cls.interfaces
     header.is_sealed = cls.is_sealed
     header.permitted = cls.permitted
-    header.member_keys = cls.member_keys
-    flags = vec[i64](capacity=len(cls.member_keys))
+    header.member_keys = cls.member_keys[:]  # Without the room that it kept for growing.
+    flags = BytesWriter()
     for field in cls.fields:
-        flags = append(flags, field.flags)
+        flags.append(u8(field.flags & 0xFF))
     for method in cls.methods:
-        flags = append(flags, method.flags)
+        flags.append(u8(method.flags & 0xFF))
         fault, code = method.fault, method.code
         if checks_limits and code is not None and max(method.argument_slots(), code.debug_slots) > code.max_locals:
             fault = Fault("max-locals-too-small", "its arguments or named variables do not fit max_locals")
         if fault is not None and header.fault is None:
             header.fault = Fault(fault.rule, f"{method.label()}: {fault.message}")
-    header.member_flags = flags
+    header.member_flags = flags.getvalue()
     return header

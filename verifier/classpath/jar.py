@@ -8,10 +8,9 @@ from mypy_extensions import i64
 from verifier.classfile import utf8
 from verifier.classfile.intmap import IntMap
 from verifier.classfile.symbols import OBJECT, Symbol, intern, intern_at
-from verifier.classpath.archive import Archive, Entry
+from verifier.classpath.archive import CLASS_SUFFIX, Archive, Entry
 from verifier.findings.fault import Fault
 
-CLASS_SUFFIX: Final = b".class"
 ARCHIVE_SUFFIXES: Final = (".jar", ".war", ".ear", ".jmod")
 _NESTED_SUFFIXES: Final = (b".jar", b".war")
 _MANIFEST: Final = b"meta-inf/manifest.mf"
@@ -87,6 +86,8 @@ class Jar:
             elif path.startswith(_CLASS_FOLDERS):
                 start = path.index(b"/classes/") + len(b"/classes/")
             entry.name = _class_name(path, start)
+            if start == 0 and path.endswith(CLASS_SUFFIX) and path.isascii():
+                entry.forget_path()
             if entry.name == OBJECT:
                 self.is_platform = True
             earlier = seen.put(entry.name << 30 | entry.release, position + 1)

@@ -89,7 +89,7 @@ class _IndexedClass(Source):
         header.is_sealed = len(permitted) > 0
         rows = [member.split(b":") for member in members.split()]
         header.member_keys = vec[i64]([pair(intern(row[1]), intern(row[2])) for row in rows])
-        header.member_flags = vec[i64]([i64(int(row[0])) for row in rows])
+        header.member_flags = bytes([int(row[0]) for row in rows])
         self.header = header
         self.is_platform = True
 

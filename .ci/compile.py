@@ -21,9 +21,9 @@ GROUPS = {
 # A module that gains nothing from compiling opts out, which keeps the build short.
 OPT_OUT = "# uncompiled"
 
-GCC_FLAGS = ["-fno-semantic-interposition"]
+GCC_FLAGS = ["-fno-semantic-interposition", "-fvisibility=hidden", "-fno-plt"]
 # mypyc's error handling makes a one-line function look too large to inline, and the core is made of those.
-GCC_CORE_FLAGS = ["-O3", "--param=max-inline-insns-auto=80", "--param=inline-unit-growth=100"]
+GCC_CORE_FLAGS = ["-O3", "--param=max-inline-insns-auto=130", "--param=inline-unit-growth=200"]
 
 
 def modules(packages: list[str]) -> list[str]:

@@ -35,7 +35,7 @@ def test_exit_statuses(tmp_path):
 
 
 def test_a_bug_of_ours_is_never_a_verdict(tmp_path, monkeypatch):
-    monkeypatch.setattr(verifying, "judge", lambda *_: 1 // 0)
+    monkeypatch.setattr(verifying, "judge", lambda *_, **__: 1 // 0)
     outcome = cli(write(tmp_path / "A.class", good()))
     assert (outcome.status, outcome.out) == (70, "")
     assert "bug in verify" in outcome.err

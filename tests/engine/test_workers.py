@@ -13,14 +13,18 @@ from support.samples import bad, good, jar
 import verifier
 
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(Path(verifier.__file__).parents[1])}
-# The command line, but with each worker announcing itself and then waiting.
+# The command line, but with the worker announcing itself and then waiting.
 STALLED = """
 import os, sys, time
 from verifier.api import verifying
 from verifier.cli import main
-def stall(*arguments):
-    os.write(1, b"%d\\n" % os.getpid())
-    time.sleep(60)
+parent, judge = os.getpid(), verifying.judge
+def stall(*arguments, **options):
+    if os.getpid() != parent:
+        os.write(1, b"%d\\n" % os.getpid())
+        time.sleep(60)
+    time.sleep(0.001)  # Leaves the worker time to claim a batch.
+    return judge(*arguments, **options)
 verifying.judge = stall
 main()
 """
@@ -76,7 +80,7 @@ def test_an_early_end_leaves_no_verdict_and_no_worker(large_jar, end, status, me
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 
     process = start(STALLED, large_jar, "--jobs", 2, start_new_session=True, preexec_fn=interruptible)
-    workers = [int(process.stdout.readline()) for _ in range(2)]
+    workers = [int(process.stdout.readline())]
     end(process.pid, workers)
     out, err = process.communicate(timeout=30)
     assert (process.returncode, out) == (status, "")

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import time
 from contextlib import contextmanager
 from itertools import count
 
@@ -43,8 +44,9 @@ class Browser:
     def open(self, path):
         self.errors, self.requests = [], []
         self.call("Page.navigate", url=path.as_uri())
+        deadline = time.monotonic() + 30
         while self.evaluate("document.readyState + location.href") != f"complete{path.as_uri()}":
-            pass
+            assert time.monotonic() < deadline, f"{path} does not load"
 
     def evaluate(self, expression):
         return self.call("Runtime.evaluate", expression=expression, returnByValue=True)["result"].get("value")

@@ -160,9 +160,8 @@ class History:
         if flow is None or flow.block_at(offset).start != offset:
             if offset in self._previous:
                 yield Transfer(self._previous[offset], offset, FALL_THROUGH)
-        elif flow.edge_count > 0:
-            edges = flow.graph().in_edges(offset, data=True)
-            for source, kind in sorted({(source, edge["kind"]) for source, _, edge in edges}):
+        else:
+            for source, kind in sorted({(edge.source, edge.kind) for edge in flow.edges_into(offset)}):
                 block = flow.block_at(source)
                 for at in offsets_in(flow.code, block) if kind == EXCEPTION else [block.last]:
                     yield Transfer(at, offset, kind)

@@ -56,7 +56,7 @@ def crosscheck(
 
 
 def _survey(plan: Plan, session: Session, source: Source) -> tuple[Judgement, Survey | None]:
-    judgement = judge(session, source, False, (), False)
+    judgement = judge(session, source)
     try:
         subject = session.open(source)
     except Fault:

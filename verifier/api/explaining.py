@@ -24,7 +24,6 @@ from verifier.engine.judge import judge, method_results
 from verifier.engine.session import Subject
 from verifier.findings.fault import Fault, InputError, unknown_name
 from verifier.findings.records import ClassResult, Finding, MethodResult
-from verifier.flow.graph import EXCEPTION
 
 
 class MethodExplanation(NamedTuple):
@@ -69,7 +68,7 @@ def explain(
     The frames are those by which the JVM judges the class. With `infer`, they come from the code alone.
     """
     with open_class(cls, environment) as (session, source):
-        name, findings, _, source_file, _ = judge(session, source, infer, (), False)
+        name, findings, _, source_file, _ = judge(session, source, infer)
         try:
             subject = session.open(source)
         except Fault:
@@ -129,15 +128,20 @@ def _explain_method(trace: Trace, result: MethodResult, findings: list[Finding])
 
 def _graph(trace: Trace) -> "networkx.MultiDiGraph[int]":
     """Code that cannot be divided into blocks counts as one."""
-    graph: networkx.MultiDiGraph[int] = networkx.MultiDiGraph() if trace.flow is None else trace.flow.graph().copy()
+    graph: networkx.MultiDiGraph[int] = networkx.MultiDiGraph()
     graph.add_node(0, offsets=[])
     for offset in trace.instructions:
         start = 0 if trace.flow is None else trace.flow.block_at(offset).start
+        graph.add_node(start)
         graph.nodes[start].setdefault("offsets", []).append(offset)
-    for _, _, edge in graph.edges(data=True):
-        if edge["kind"] == EXCEPTION:
-            caught = trace.code.catch_type(edge["row"])
-            edge["catches"] = describe_constant(trace.step.pool, caught) if caught else "any"
+    edges = [edge for start in graph for edge in trace.flow.edges_into(start)] if trace.flow else []
+    for source, target, kind, row in sorted(edges, key=lambda edge: -1 if edge.row is None else edge.row):
+        if row is None:
+            graph.add_edge(source, target, kind=kind)
+        else:
+            caught = trace.code.catch_type(row)
+            catches = describe_constant(trace.step.pool, caught) if caught else "any"
+            graph.add_edge(source, target, kind=kind, catches=catches)
     return graph
 
 

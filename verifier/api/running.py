@@ -123,7 +123,7 @@ class _Classes:
         except Fault as fault:
             raise _Refused(source, unread(source, fault)) from None
         if self._verify:
-            refusal = _Refused(source, judge(self._session, source, False, (), False))
+            refusal = _Refused(source, judge(self._session, source))
             if refusal.result.verdict != OK:
                 raise refusal
         return subject

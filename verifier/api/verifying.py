@@ -1,14 +1,13 @@
 """Would the JVM load and link these classes?"""
 
 from collections.abc import Iterable
+from functools import partial
 
 from verifier.api.report import Report
 from verifier.api.sessions import Inputs, open_session
-from verifier.classpath.source import Source
 from verifier.engine.environment import Environment
 from verifier.engine.gather import gather
-from verifier.engine.judge import Judgement, judge
-from verifier.engine.session import Session
+from verifier.engine.judge import judge
 from verifier.engine.workers import Progress, map_classes
 from verifier.findings.fault import InputError
 from verifier.findings.records import ClassResult
@@ -32,7 +31,8 @@ def verify(
     """
     lints = _lint_rules(lint)
     with open_session(inputs, environment, exclude) as session:
-        task = _Judge(infer, lints, len(session.sources) == 1 if methods is None else methods)
+        with_methods = len(session.sources) == 1 if methods is None else methods
+        task = partial(judge, infer=infer, lints=lints, with_methods=with_methods)
         cost = 4 if infer or lints else 1
         return Report(session, gather(session, map_classes(session, task, jobs, progress, cost)))
 
@@ -42,14 +42,6 @@ def verify_class(
 ) -> ClassResult:
     """Verify one class from its bytes."""
     return verify([bytes(data)], environment, infer=infer, lint=lint).classes[0]
-
-
-class _Judge:
-    def __init__(self, infer: bool, lints: tuple[str, ...], with_methods: bool) -> None:
-        self._options = infer, lints, with_methods
-
-    def __call__(self, session: Session, source: Source) -> Judgement:
-        return judge(session, source, *self._options)
 
 
 def _lint_rules(names: Iterable[str]) -> tuple[str, ...]:

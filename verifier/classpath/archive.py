@@ -5,7 +5,6 @@ from typing import BinaryIO, Final, final
 
 import deflate
 from librt.strings import read_i64_le, read_u16_le, read_u32_le
-from librt.threading import Lock
 from mypy_extensions import i64, mypyc_attr
 
 from verifier.classfile.symbols import NO_SYMBOL, bytes_of
@@ -30,6 +29,7 @@ IN_ZIP64: Final = 0xFFFFFFFF
 _RECORD: Final = 0x02014B50
 _ENCRYPTED: Final = 1
 _USUAL_HEADER_SIZE: Final = 320
+_READ_AHEAD: Final = 96 << 10
 _MOST_OPEN_FILES: Final = 100
 
 
@@ -48,13 +48,26 @@ class OpenFiles:
     def __init__(self) -> None:
         self._files: dict[str, BinaryIO] = {}
         self._process = os.getpid()
-        self._lock: Final = Lock()
+        # Entries are mostly read in order, so a read that follows on from the last one reads ahead.
+        self._last_path = ""
+        self._last_at: i64 = 0
+        self._ahead_path = ""
+        self._ahead_at: i64 = 0
+        self._ahead = b""
 
     def read(self, path: str, at: i64, size: i64) -> bytes:
-        with self._lock:
-            file = self._open(path)
-            file.seek(at)
+        start = at - self._ahead_at
+        if path is self._ahead_path and start >= 0 and start + size <= len(self._ahead):
+            self._last_path, self._last_at = path, at
+            return self._ahead[start : start + size]
+        follows_on = path is self._last_path and 0 < at - self._last_at < _READ_AHEAD // 8 and size < _READ_AHEAD
+        self._last_path, self._last_at = path, at
+        file = self._open(path)
+        file.seek(at)
+        if not follows_on:
             return file.read(size)
+        self._ahead_path, self._ahead_at, self._ahead = path, at, file.read(_READ_AHEAD)
+        return self._ahead[:size]
 
     def _open(self, path: str) -> BinaryIO:
         if self._process != os.getpid():
@@ -68,6 +81,7 @@ class OpenFiles:
         return file
 
     def close(self) -> None:
+        self._ahead = b""
         while self._files:
             self._files.popitem()[1].close()
 

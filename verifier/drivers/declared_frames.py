@@ -21,13 +21,14 @@ from verifier.rules.step import Step
 MALFORMED: Final = "malformed-stack-map"
 # What an offset's entry in `starts` becomes where the first frame stands.
 FIRST_FRAME: Final = 2
+_NO_FRAMES: Final[list[Frame]] = []
 
 
 def read_frames(step: Step, starts: vec[i64]) -> list[Frame]:
     """`step` holds the method's initial frame. Each frame's offset gets the frame's number in `starts`."""
-    frames: list[Frame] = []
     if step.code.frames_end == step.code.frames_at:
-        return frames
+        return _NO_FRAMES
+    frames: list[Frame] = []
     table = _Table(step, starts)
     count = table.u2()
     frame = step.keep()

@@ -139,7 +139,7 @@ def _repairs(plan: Plan, subject: Subject, cls: ClassFile) -> Iterator[Repair]:
 
 def _try(session: Session, subject: Subject, repair: Repair) -> _Trial:
     subject.source.parsed = repair.cls
-    judgement = judge(session, subject.source, False, (), False)
+    judgement = judge(session, subject.source)
     if not (judgement[1] or repair.obstacles):
         return _Trial(_VERIFIED, repair, judgement)
     name, findings, methods, source_file, supertypes = judgement

@@ -21,7 +21,9 @@ from verifier.rules.step import Step
 Judgement: TypeAlias = tuple[str | None, tuple[Finding, ...], tuple[MethodResult, ...], str | None, tuple[int, ...]]
 
 
-def judge(session: Session, source: Source, infer: bool, lints: tuple[str, ...], with_methods: bool) -> Judgement:
+def judge(
+    session: Session, source: Source, infer: bool = False, lints: tuple[str, ...] = (), with_methods: bool = False
+) -> Judgement:
     try:
         subject = session.open(source)
     except Fault as fault:

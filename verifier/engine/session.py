@@ -1,6 +1,7 @@
 """One run's inputs, with the lookup and the loaders that they share."""
 
-from typing import Final, final
+from collections.abc import Callable
+from typing import Any, Final, final
 
 from mypy_extensions import i64
 
@@ -16,6 +17,8 @@ from verifier.classpath.source import Source
 from verifier.engine.environment import Environment
 from verifier.findings.records import Finding
 from verifier.frames.lattice import Lattice
+
+_MOST_KEPT_PARSED: Final = 4_000
 
 
 @final
@@ -62,6 +65,18 @@ class Session:
         # An entry of a multi-release jar is judged for the newest Java that would load it.
         release = self.lookup.release if source.newer is None else min(source.newer.release - 1, self.lookup.release)
         return Subject(source, cls, self.loader(release).for_subject(source))
+
+    def work_through(self, task: Callable[["Session", Source], object], start: i64, end: i64, ahead: i64) -> list[Any]:
+        """Apply a task to a run of the sources. This process expects to go on up to `ahead`."""
+        results = []
+        for number in range(start, end):
+            self.lookup.upcoming_start, self.lookup.upcoming_end = number + 1, min(ahead, number + _MOST_KEPT_PARSED)
+            try:
+                results.append(task(self, self.sources[number]))
+            except Exception as error:
+                error.add_note(f"while working on {self.sources[number].label()}")
+                raise
+        return results
 
     def find(self, name: str) -> Source | None:
         """By its name, with dots or slashes."""

@@ -1,27 +1,35 @@
-"""Maps a task over a session's classes, on several processes where that pays. The order never changes."""
+"""Maps a task over a session's classes, on several processes where that pays. The order never changes.
+
+Each process, this one too, starts on its own stretch of the batches, because neighbours share their names
+and supertypes. When that is done, it takes what is left of the others' from the far end.
+"""
 
 # uncompiled
 
 import os
 import sys
-from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from verifier.classpath.source import Source
 from verifier.engine.environment import Environment
 from verifier.engine.session import Session
 
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+    from multiprocessing.synchronize import Semaphore
+
 T = TypeVar("T")
 # A task and its results cross process boundaries, so both must pickle.
 Task = Callable[[Session, Source], T]
 Progress = Callable[[int, int], None]
+_Recipe = Session | tuple[Environment, list[str | bytes], tuple[str, ...]]
 
-# Starting workers takes about as long as verifying this many classes.
-_WORTH_A_WORKER = 1_200
+# Starting a worker takes about as long as verifying this many classes.
+_WORTH_A_WORKER = 700
 _SMALLEST_BATCH = 100
-_LARGEST_BATCH = 4_000
-
-_session: Session | None = None
+_MOST_BATCHES = 250
 
 
 class WorkerError(Exception):
@@ -37,78 +45,96 @@ def map_classes(
 ) -> list[T]:
     """`jobs` of None is all cores. `cost` is roughly how many times longer the task takes than verifying."""
     count = len(session.sources)
-    workers = min(jobs or available_cores(), count * cost // _WORTH_A_WORKER, count)
-    batches = list(_batches(count, max(workers, 1), cost))
-    parts = _in_workers(session, task, batches, workers) if workers > 1 else (_run(session, task, b) for b in batches)
-    results: list[T] = []
-    for part in parts:
-        results += part
+    if count * cost < 2 * _WORTH_A_WORKER or count == 1:
+        return session.work_through(task, 0, count, count)
+    processes = min(jobs or available_cores(), count * cost // _WORTH_A_WORKER, count)
+    batch_count = min(count * cost // _SMALLEST_BATCH, _MOST_BATCHES, count)
+    batches = [range(*bounds) for bounds in pairwise(count * n // batch_count for n in range(batch_count + 1))]
+    parts: dict[int, list[T]] = {}
+    done = 0
+    for number, part in _share_out(session, task, batches, processes):
+        parts[number] = part
+        done += len(part)
         if progress is not None:
-            progress(len(results), count)
-    return results
+            # The workers report at the end, so until then they are taken to keep pace with this process.
+            progress(count if done == count else min(done * processes, count - 1), count)
+    return [result for number in range(batch_count) for result in parts[number]]
 
 
-def _batches(count: int, workers: int, cost: int) -> Iterator[range]:
-    """Long runs of neighbours share their names and supertypes; short ones at the end keep all workers busy."""
-    start = 0
-    while start < count:
-        share = (count - start) // (2 * workers) if workers > 1 else count
-        size = max(min(share, _LARGEST_BATCH // cost), _SMALLEST_BATCH // cost, 1)
-        yield range(start, min(start + size, count))
-        start += size
-
-
-def _run(session: Session, task: Task[T], batch: range) -> list[T]:
-    results = []
-    session.lookup.upcoming_end = batch.stop
-    for source in session.sources[batch.start : batch.stop]:
-        session.lookup.upcoming_start = source.number + 1
-        try:
-            results.append(task(session, source))
-        except Exception as error:
-            error.add_note(f"while working on {source.label()}")
-            raise
-    return results
-
-
-def _in_workers(session: Session, task: Task[T], batches: list[range], workers: int) -> Iterator[list[T]]:
+def _share_out(session: Session, task: Task[T], batches: list[range], processes: int) -> Iterator[tuple[int, list[T]]]:
+    if processes == 1:
+        yield from _work(session, task, batches, None, 0, 1)
+        return
     import multiprocessing
     import threading
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
     # A forked worker inherits the open session; forking is safe only without other threads.
     forks = sys.platform == "linux" and threading.active_count() == 1
     method = multiprocessing.get_start_method(allow_none=True) or ("fork" if forks else "spawn")
+    context: Any = multiprocessing.get_context(method)
     recipe = session if method == "fork" else (session.environment, session.paths, session.exclude)
-    others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(workers, multiprocessing.get_context(method), _start_worker, (recipe,)) as pool:
-        try:
-            for future in [pool.submit(_work, task, batch) for batch in batches]:
-                yield future.result()
-        except BrokenProcessPool:
-            raise WorkerError("a worker process died, perhaps for want of memory; try fewer --jobs") from None
-        except BaseException:
-            for process in set(multiprocessing.active_children()) - others:
-                process.kill()
-            raise
+    claims = [context.Semaphore(1) for _ in batches]
+    workers = []
+    try:
+        for rank in range(1, processes):
+            receiver, sender = context.Pipe(duplex=False)
+            worker = context.Process(target=_serve, args=(sender, recipe, task, batches, claims, rank, processes))
+            worker.start()
+            workers.append((worker, receiver))
+            sender.close()
+        yield from _work(session, task, batches, claims, 0, processes)
+        for _, receiver in workers:
+            yield from _receive(receiver)
+    finally:
+        for worker, receiver in workers:
+            worker.kill()
+            receiver.close()
+        for worker, _ in workers:
+            worker.join()
 
 
-def _start_worker(recipe: Session | tuple[Environment, list[str | bytes], tuple[str, ...]]) -> None:
-    import multiprocessing.connection
+def _work(
+    session: Session, task: Task[T], batches: list[range], claims: "Sequence[Semaphore] | None", rank: int, ranks: int
+) -> Iterator[tuple[int, list[T]]]:
+    first, last = len(batches) * rank // ranks, len(batches) * (rank + 1) // ranks
+    others = [number % len(batches) for number in range(first - 1, last - len(batches) - 1, -1)]
+    for number in [*range(first, last), *others]:
+        if claims is None or claims[number].acquire(False):
+            batch = batches[number]
+            ahead = batches[last - 1].stop if first <= number < last else batch.stop
+            yield number, session.work_through(task, batch.start, batch.stop, ahead)
+
+
+def _receive(receiver: "Connection") -> Iterator[tuple[int, list[Any]]]:
+    try:
+        while (message := receiver.recv()) is not None:
+            if isinstance(message, Exception):
+                raise message
+            yield message
+    except (EOFError, ConnectionError):
+        raise WorkerError("a worker process died, perhaps for want of memory; try fewer --jobs") from None
+
+
+def _serve(sender: "Connection", recipe: _Recipe, *share: Any) -> None:
     import signal
     import threading
 
-    def end_with_parent(sentinel: int) -> None:
-        multiprocessing.connection.wait([sentinel])
-        os._exit(1)
-
-    global _session
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    try:
+        # The parent is busy with its own share until then, and a full pipe would hold up the work.
+        for message in [*_work(recipe if isinstance(recipe, Session) else Session(*recipe), *share), None]:
+            sender.send(message)
+    except Exception as error:
+        import traceback
+
+        error.add_note("".join(traceback.format_tb(error.__traceback__)))
+        sender.send(error)
+
+
+def _end_with_parent() -> None:
+    import multiprocessing
+
     if parent := multiprocessing.parent_process():
-        threading.Thread(target=end_with_parent, args=(parent.sentinel,), daemon=True).start()
-    _session = recipe if isinstance(recipe, Session) else Session(*recipe)
-
-
-def _work(task: Task[Any], batch: range) -> list[Any]:
-    assert _session is not None
-    return _run(_session, task, batch)
+        parent.join()
+        os._exit(1)

@@ -1,6 +1,6 @@
 """The control-flow graph of a method."""
 
-from typing import TYPE_CHECKING, Final, final
+from typing import TYPE_CHECKING, Final, NamedTuple, final
 
 from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
@@ -19,7 +19,7 @@ from verifier.findings.budgets import MAX_METHOD_STEPS, STEPS_PER_EDGE, too_much
 from verifier.flow.boundaries import check_handler_boundaries, check_target
 
 if TYPE_CHECKING:
-    from networkx import MultiDiGraph
+    from networkx import DiGraph
 
 # The `kind` of an edge.
 FALL_THROUGH: Final = "fall-through"
@@ -27,6 +27,15 @@ BRANCH: Final = "branch"
 EXCEPTION: Final = "exception"
 SUBROUTINE_CALL: Final = "jsr"
 SUBROUTINE_RETURN: Final = "ret"
+
+
+class Edge(NamedTuple):
+    """Between the starts of two blocks. `row` is an exception edge's row in the exception table."""
+
+    source: int
+    target: int
+    kind: str
+    row: int | None
 
 
 @final
@@ -51,8 +60,9 @@ class Block:
 class ControlFlow:
     """Raises a Fault if the code cannot be decoded, or control passes to where no instruction starts.
 
-    A node of the graph is a block's start offset. An edge has a `kind`; an exception edge also has the
-    `row` of its handler. Where a `ret` goes depends on types, so inference adds those edges.
+    A node of the graph is a block's start offset. An edge to a handler has its `rows` of the exception
+    table, and `jumps` if control also passes there without an exception. Where a `ret` goes depends on types,
+    so inference adds those edges.
     """
 
     def __init__(self, code: Code) -> None:
@@ -61,30 +71,40 @@ class ControlFlow:
         check_handler_boundaries(code, starts)
         self.blocks: Final = _split(code, starts)
         self.edge_count: i64 = 0
-        self._numbers = zeros(code.length)
-        self._graph: MultiDiGraph[int] | None = None
+        self._numbers = starts  # Reused: from here on, the number of the block that holds each offset.
+        self._graph: DiGraph[int] | None = None
         for block in self.blocks:
             for offset in range(block.start, block.end):
                 self._numbers[offset] = block.number
-        for block in self.blocks:
-            self._add_exits(block)
-        self._add_exception_edges()
+        self._add_jumps()
+        if code.handler_count > 0:
+            self._add_exception_edges()
         self._read_edges()
 
     def block_at(self, offset: i64) -> Block:
         return self.blocks[self._numbers[offset]]
 
-    def graph(self) -> "MultiDiGraph[int]":
-        """Made with the first edge, or on request: most methods are one block, and networkx is slow to import."""
-        if self._graph is None:
-            import networkx
+    def edges_into(self, start: int) -> list[Edge]:
+        """One for each kind of jump, and one for each handler."""
+        edges = []
+        if self._graph is not None and start in self._graph:
+            for source, _, edge in self._graph.in_edges(start, data=True):
+                if edge.get("jumps", True):
+                    edges += [Edge(source, start, kind, None) for kind in self._kinds(self.block_at(source), start)]
+                edges += [Edge(source, start, EXCEPTION, row) for row in edge.get("rows", ())]
+        return edges
 
-            self._graph = networkx.MultiDiGraph()
-            self._graph.add_nodes_from([int(block.start) for block in self.blocks])
-        return self._graph
+    def _kinds(self, source: Block, target: i64) -> list[str]:
+        flow = optable.flow_of(opcode_at(self.code, source.last))
+        if flow == optable.CALL or flow == optable.RESUME:
+            return [SUBROUTINE_CALL if flow == optable.CALL else SUBROUTINE_RETURN]
+        if flow == optable.BRANCH and target == source.end:
+            return [FALL_THROUGH, BRANCH] if target_at(self.code, source.last) == target else [FALL_THROUGH]
+        return [FALL_THROUGH if flow == optable.NEXT else BRANCH]
 
     def add_return_edge(self, source: Block, target: Block) -> None:
-        self._add_edge(source, target.start, SUBROUTINE_RETURN)
+        self._count_edges(1)
+        self._made_graph().add_edge(source.start, target.start, jumps=True)
         source.successors.append(target.number)
 
     def _count_edges(self, count: i64) -> None:
@@ -92,37 +112,49 @@ class ControlFlow:
         if self.edge_count * STEPS_PER_EDGE > MAX_METHOD_STEPS:
             raise too_much_work()
 
-    def _add_edge(self, source: Block, target: i64, kind: str) -> None:
-        self._count_edges(1)
-        self.graph().add_edge(source.start, target, kind, kind=kind)
+    def _made_graph(self) -> "DiGraph[int]":
+        """Made with the first edge: most methods are one block, and networkx is slow to import."""
+        if self._graph is None:
+            import networkx
 
-    def _add_exits(self, block: Block) -> None:
-        flow = optable.flow_of(opcode_at(self.code, block.last))
-        if (flow == optable.NEXT or flow == optable.BRANCH) and block.end < self.code.length:
-            self._add_edge(block, block.end, FALL_THROUGH)
-        for target in jump_targets(self.code, block.last):
-            self._add_edge(block, target, SUBROUTINE_CALL if flow == optable.CALL else BRANCH)
+            self._graph = networkx.DiGraph()
+        return self._graph
+
+    def _add_jumps(self) -> None:
+        edges: list[tuple[int, int]] = []
+        for block in self.blocks:
+            flow = optable.flow_of(opcode_at(self.code, block.last))
+            if (flow == optable.NEXT or flow == optable.BRANCH) and block.end < self.code.length:
+                edges.append((block.start, block.end))
+            for target in jump_targets(self.code, block.last):
+                edges.append((block.start, target))
+        if edges:
+            self._count_edges(len(edges))
+            self._made_graph().add_edges_from(edges)
 
     def _add_exception_edges(self) -> None:
         code = self.code
         for row in range(code.handler_count):
             self._count_edges(self._numbers[code.handler_end(row) - 1] + 1 - self._numbers[code.handler_start(row)])
+        rows: dict[tuple[int, int], list[int]] = {}
         for row in range(code.handler_count):
-            graph, target = self.graph(), code.handler_target(row)
             for number in range(self._numbers[code.handler_start(row)], self._numbers[code.handler_end(row) - 1] + 1):
-                graph.add_edge(self.blocks[number].start, target, row, kind=EXCEPTION, row=row)
+                rows.setdefault((self.blocks[number].start, code.handler_target(row)), []).append(row)
+        graph = self._made_graph()
+        for (source, target), each in rows.items():
+            graph.add_edge(source, target, rows=each, jumps=graph.has_edge(source, target))
 
     def _read_edges(self) -> None:
         if self._graph is None:
             return
+        has_handlers = self.code.handler_count > 0
         for start, neighbours in self._graph.adjacency():
             block = self.block_at(start)
-            for target, edges in neighbours.items():
-                for edge in edges.values():
-                    if edge["kind"] == EXCEPTION:
-                        block.catches.append(edge["row"])
-                    else:
-                        block.successors.append(self._numbers[target])
+            for target, edge in neighbours.items():
+                if not has_handlers or edge.get("jumps", True):
+                    block.successors.append(self._numbers[target])
+                if has_handlers and "rows" in edge:
+                    block.catches.extend(edge["rows"])
 
 
 def jump_targets(code: Code, offset: i64) -> vec[i64]:

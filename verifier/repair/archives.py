@@ -1,7 +1,5 @@
 """Copies a zip byte for byte, apart from the entries that change and the offsets that they move."""
 
-# uncompiled
-
 import io
 import re
 import struct

@@ -34,6 +34,10 @@ def test_exit_statuses(tmp_path):
     ] * 4
 
 
+def test_infer_says_that_it_left_the_frames_out():
+    assert cli(EXAMPLES / "Hello.class", "--infer").out.endswith("1 ok; by inference, without the declared frames\n")
+
+
 def test_a_bug_of_ours_is_never_a_verdict(tmp_path, monkeypatch):
     monkeypatch.setattr(verifying, "judge", lambda *_, **__: 1 // 0)
     outcome = cli(write(tmp_path / "A.class", good()))

@@ -31,8 +31,9 @@ class Strictness(NamedTuple):
 class Report:
     """`classes` are in the order of the inputs. `problems` name the inputs that could not be read."""
 
-    def __init__(self, session: Session, classes: list[ClassResult]) -> None:
+    def __init__(self, session: Session, classes: list[ClassResult], is_inferred: bool = False) -> None:
         self.classes = classes
+        self.is_inferred = is_inferred
         self.problems = session.problems
         self.warnings = session.environment.class_path.warnings
         self.excluded = session.excluded

@@ -78,7 +78,7 @@ def shortened(instruction: str) -> str:
 
 def _help(cause: Cause, fix: str) -> Iterator[str]:
     if cause.remedy == FRAMES:
-        yield f"help: the code is sound, and only its frames are wrong: `{fix} --frames` computes them"
+        yield f"help: the code is sound, but its frames are wrong: `{fix} --frames` computes them, and the limits"
     elif cause.remedy is not None:
         yield f"help: the code is sound, and only its limits are wrong: `{fix}` sets them"
 

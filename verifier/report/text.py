@@ -110,6 +110,7 @@ def summary(report: Report) -> str:
     tally = [f"{verdicts[kind]:,} {coloured(kind)}" for kind in (OK, REJECTED, UNRESOLVED) if verdicts[kind]]
     warnings = sum(finding.severity == WARNING for _, finding in report.findings())
     notes = [
+        (report.is_inferred, "by inference, without the declared frames"),
         (warnings, counted(warnings, "warning")),
         (report.excluded, f"{counted(report.excluded, 'class')} excluded"),
         (exemptions[IGNORED], f"{counted(exemptions[IGNORED], 'finding')} ignored"),

@@ -19,8 +19,7 @@ SAME_ONE_ITEM: Final = 64
 RESERVED: Final = 128
 SAME_ONE_ITEM_EXTENDED: Final = 247
 CHOP: Final = 248
-SAME_EXTENDED: Final = 251
-APPEND: Final = 252
+SAME_EXTENDED: Final = 251  # The three before it chop locals, and the three after it append.
 FULL: Final = 255
 
 _MOST_CHANGED: Final = 3

@@ -21,7 +21,6 @@ LOCAL_HEADER_SIZE: Final = 30
 RECORD_SIZE: Final = 46
 END: Final = b"PK\x05\x06"
 END_SIZE: Final = 22
-ZIP64_END: Final = b"PK\x06\x06"
 ZIP64_END_SIZE: Final = 56
 ZIP64_LOCATOR: Final = b"PK\x06\x07"
 ZIP64_LOCATOR_SIZE: Final = 20

@@ -13,8 +13,8 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 # Each group becomes one shared library, within which calls are direct and can be inlined.
 GROUPS = {
-    "verifier._core": ["findings", "classfile", "classpath", "flow", "frames", "rules", "drivers"],
-    "verifier._tools": ["analysis", "engine"],
+    "verifier._core": ["findings", "classfile", "classpath", "jdk", "loading", "flow", "frames", "rules", "drivers"],
+    "verifier._tools": ["diagnosis", "slots", "lint", "engine"],
     "verifier._repair": ["repair"],
     "verifier._machine": ["interpreter", "crosscheck"],
 }

@@ -1,22 +1,19 @@
 """The commands and Python sessions in the docs give what the docs say."""
 
 import doctest
-import os
 import re
+import shlex
 import shutil
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
+from support.commands import ENVIRONMENT, VERIFY
 from support.samples import REPO
-
-import verifier
 
 PAGES = [REPO / "README.md", *sorted((REPO / "docs").glob("*.md"))]
 CONSOLE = re.compile(r"^```console\n(.*?)^```", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
-SHELL_PRELUDE = f'verify() {{ "{sys.executable}" -P -m verifier "$@"; }}\n'
+SHELL_PRELUDE = f'verify() {{ {shlex.join(VERIFY)} "$@"; }}\n'
 
 
 def pages_with(marker):
@@ -31,11 +28,10 @@ def in_a_copy(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", pages_with("```console"))
 def test_commands(page):
-    environment = os.environ | {"PYTHONPATH": str(Path(verifier.__file__).parents[1])}
     for block in CONSOLE.findall(page.read_text()):
         for command, expected in COMMAND.findall(block):
             line = ["bash", "-c", SHELL_PRELUDE + command]
-            run = subprocess.run(line, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, env=environment)
+            run = subprocess.run(line, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, env=ENVIRONMENT)
             pattern = "".join(
                 r"(?:.*\n)*?" if each.strip() == "..." else re.escape(each) + r"\n" for each in expected.splitlines()
             )

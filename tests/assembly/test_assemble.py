@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from verifier.assembly import AssemblyError, assemble
 from verifier.classfile import optable, tables
 from verifier.classfile.decoder import decode
-from verifier.classfile.listing import describe_instruction
+from verifier.classfile.describing import describe_instruction
 from verifier.classfile.model import Handler
 from verifier.classfile.reader import read_class
 from verifier.classfile.symbols import text_of

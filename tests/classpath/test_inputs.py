@@ -5,7 +5,8 @@ import struct
 import zipfile
 
 import pytest
-from support.samples import bad, cli, good, jar, make, rules, verdicts, write, zip_bytes
+from support.commands import cli
+from support.samples import bad, good, jar, make, rules, verdicts, write, zip_bytes
 
 from verifier.api import Environment, verify
 

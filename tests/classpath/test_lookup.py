@@ -1,11 +1,12 @@
 """Which class a name stands for."""
 
 import pytest
-from support.samples import bad, cli, good, jar, make, rules, verdicts, write
+from support.commands import cli
+from support.samples import bad, good, jar, make, rules, verdicts, write
 
 from verifier.api import Environment, InputError, verify, verify_class
-from verifier.classpath.make_index import write_index
-from verifier.classpath.platforms import INDEX_NAME
+from verifier.jdk.make_index import write_index
+from verifier.jdk.platforms import INDEX_NAME
 
 SUB = good("p/Sub", "p/Base")
 OPEN_BASE, FINAL_BASE = good("p/Base"), good("p/Base", flags="public final")

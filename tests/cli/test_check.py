@@ -5,7 +5,8 @@ import subprocess
 import sys
 
 import pytest
-from support.samples import EXAMPLES, bad, cli, good, jar, make, write
+from support.commands import cli
+from support.samples import EXAMPLES, bad, good, jar, make, write
 
 from verifier.api import verifying
 from verifier.cli.check import command

@@ -3,7 +3,8 @@ from xml.etree import ElementTree
 
 import networkx
 import pytest
-from support.samples import REPO, cli, jar, make, write
+from support.commands import cli
+from support.samples import REPO, jar, make, write
 
 from verifier.api import explain
 

@@ -4,8 +4,8 @@ import subprocess
 import sys
 
 import pytest
-from support.programs import ROOT
-from support.samples import EXAMPLES, bad, cli, good, jar, make, write
+from support.commands import ENVIRONMENT, cli
+from support.samples import EXAMPLES, bad, good, jar, make, write
 from support.stripping import strip
 
 from verifier.api import fix_bytes
@@ -178,7 +178,7 @@ resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 resource.setrlimit(resource.RLIMIT_FSIZE, ({size}, {size}))
 main()"""
     line = [sys.executable, "-B", "-P", "-c", program, "fix", "--frames", *arguments]
-    return subprocess.run(line, capture_output=True, text=True, env=os.environ | {"PYTHONPATH": str(ROOT)})
+    return subprocess.run(line, capture_output=True, text=True, env=ENVIRONMENT)
 
 
 @posix

@@ -2,7 +2,8 @@ import csv
 import io
 
 import pytest
-from support.samples import REPO, cli, good, jar, make, write
+from support.commands import cli
+from support.samples import REPO, good, jar, make, write
 
 from verifier.api import limits
 from verifier.assembly import assemble

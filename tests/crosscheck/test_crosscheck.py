@@ -1,7 +1,9 @@
 import json
 
 from support import corpus
-from support.programs import CLASSES, class_bytes, command
+from support.commands import cli
+from support.programs import CLASSES
+from support.samples import class_bytes
 
 from verifier.api.crosschecking import crosscheck
 
@@ -11,9 +13,9 @@ def survey_of(code):
 
 
 def test_compiled_programs_agree_and_are_covered():
-    done = command("crosscheck", CLASSES, "--format", "json")
-    document = json.loads(done.stdout)
-    assert (done.returncode, document["disagreements"], document["unfinished"]) == (0, [], [])
+    done = cli("crosscheck", CLASSES, "--format", "json")
+    document = json.loads(done.out)
+    assert (done.status, document["disagreements"], document["unfinished"]) == (0, [], [])
     assert document["instructions"] >= document["covered_instructions"] > 0.99 * document["instructions"] > 4000
 
 
@@ -65,10 +67,10 @@ def test_the_outcome_depends_on_the_seed_alone():
 
 
 def test_the_summary():
-    done = command("crosscheck", CLASSES, "--only", "Recursion.fibonacci")
-    assert [line.split() for line in done.stdout.splitlines()[2:]] == [
+    done = cli("crosscheck", CLASSES, "--only", "Recursion.fibonacci")
+    assert [line.split() for line in done.out.splitlines()[2:]] == [
         "instructions covered 100.0%, 15 of 15".split(),
         "computed max_stack reached 100.0%, 1 of 1 methods".split(),
         ["0", "disagreements"],
     ]
-    assert command("crosscheck", CLASSES, "--only", "nothing at all").returncode == 2
+    assert cli("crosscheck", CLASSES, "--only", "nothing at all").status == 2

@@ -6,7 +6,9 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support.programs import CLASSES, command, write_classes
+from support.commands import cli_process
+from support.programs import CLASSES
+from support.samples import write_classes
 
 import verifier
 
@@ -57,7 +59,7 @@ def copy(tmp_path_factory):
 
 def check(copy, *options):
     inputs = [copy / "Invalid.class", *(CLASSES / f"{name}.class" for name in PROGRAMS)]
-    return command("crosscheck", *inputs, "--jobs", 1, *options, root=copy)
+    return cli_process("crosscheck", *inputs, "--jobs", 1, *options, root=copy)
 
 
 @pytest.fixture
@@ -83,20 +85,20 @@ def rewrite(path, source):
 
 
 def test_nothing_is_found_without_a_mistake(copy):
-    assert json.loads(check(copy, "--format", "json").stdout)["disagreements"] == []
+    assert json.loads(check(copy, "--format", "json").out)["disagreements"] == []
 
 
 @pytest.mark.parametrize("mistake", MISTAKES)
 def test_a_mistake_is_found(mistake, copy, plant):
     plant(*MISTAKES[mistake])
     done = check(copy, "--format", "json", "--runs", 1)
-    assert done.returncode == 1, done.stderr
-    assert json.loads(done.stdout)["disagreements"]
+    assert done.status == 1, done.err
+    assert json.loads(done.out)["disagreements"]
 
 
 def test_the_printed_options_reproduce_a_disagreement(copy, plant):
     plant(*MISTAKES["d2f gives an int"])
-    found = check(copy, "--seed", 7).stdout.splitlines()[:3]
+    found = check(copy, "--seed", 7).out.splitlines()[:3]
     assert found[0] == "disagreement: stack slot 0 holds float, but int was inferred"
     assert "Conversions.main([Ljava/lang/String;)V, offset " in found[1]
-    assert check(copy, *shlex.split(found[2].partition("add: ")[2])).stdout.splitlines()[:3] == found
+    assert check(copy, *shlex.split(found[2].partition("add: ")[2])).out.splitlines()[:3] == found

@@ -7,10 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from verifier.analysis.lint import LINTS
 from verifier.api import verify
 from verifier.assembly import assemble
 from verifier.findings.catalogue import catalogue
+from verifier.findings.traits import TRAITS
+from verifier.lint.checks import LINTS
 
 SOURCE = Path(__file__).parents[2] / "verifier"
 RULES = list(catalogue().values())
@@ -36,7 +37,7 @@ def rules_raised_in(module):
 
 def test_the_catalogue_has_exactly_the_rules_of_the_source():
     modules = [ast.parse(path.read_text(encoding="utf-8")) for path in SOURCE.rglob("*.py")]
-    assert set().union(*map(rules_raised_in, modules)) == set(catalogue())
+    assert set(TRAITS).union(*map(rules_raised_in, modules)) == set(catalogue())
 
 
 def test_the_lints_are_marked():

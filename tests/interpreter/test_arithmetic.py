@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.programs import class_bytes, write_classes
+from support.samples import class_bytes, write_classes
 
 from verifier.classfile import opcodes as op
 from verifier.classfile.optable import OPS

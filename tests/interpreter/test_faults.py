@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from support.generated import WRITERS, randoms
 from support.mutation import mutate
-from support.programs import class_bytes
+from support.samples import class_bytes
 
 from verifier.api.crosschecking import crosscheck
 from verifier.api.running import REFUSED, run

@@ -4,7 +4,8 @@ import re
 from pathlib import Path
 
 import pytest
-from support.programs import CLASSES, class_bytes, write_classes
+from support.programs import CLASSES
+from support.samples import class_bytes, write_classes
 
 from verifier.api.running import REFUSED, run
 from verifier.engine.environment import Environment

@@ -2,7 +2,8 @@ import runpy
 import subprocess
 
 import pytest
-from support.programs import CLASSES, NAMES, PROGRAMS, class_bytes, write_classes
+from support.programs import CLASSES, NAMES, PROGRAMS
+from support.samples import class_bytes, write_classes
 
 from verifier.api.running import run
 from verifier.classfile.optable import OPS

@@ -1,6 +1,8 @@
 import json
 
-from support.programs import CLASSES, command, write_classes
+from support.commands import cli
+from support.programs import CLASSES
+from support.samples import write_classes
 
 SUMS = """
 class Sums
@@ -33,13 +35,13 @@ BROKEN = "class Broken\nmethod static main()V stack 2 locals 0, iconst_1, fconst
 
 
 def test_the_trace(tmp_path):
-    done = command("run", write_classes(tmp_path, SUMS), "add", "2", "-40", "--trace")
-    assert [line.split() for line in done.stdout.splitlines()] == [line.split() for line in TRACE.splitlines()]
-    assert (done.returncode, done.stderr) == (0, "")
+    done = cli("run", write_classes(tmp_path, SUMS), "add", "2", "-40", "--trace")
+    assert [line.split() for line in done.out.splitlines()] == [line.split() for line in TRACE.splitlines()]
+    assert (done.status, done.err) == (0, "")
 
 
 def test_the_trace_shows_where_an_exception_goes():
-    lines = command("run", CLASSES / "Uncaught.class", "--trace").stdout.splitlines()
+    lines = cli("run", CLASSES / "Uncaught.class", "--trace").out.splitlines()
     assert "before" in lines
     assert "| | | throw UnsupportedOperationException from frame 3" in lines
     assert any("stack [UnsupportedOperationException]" in line and "caught at 15" in line for line in lines)
@@ -47,21 +49,21 @@ def test_the_trace_shows_where_an_exception_goes():
 
 def test_names_in_the_trace_stay_text(tmp_path):
     file = write_classes(tmp_path, 'class Case\nmethod static main()V, ldc "\\u001b[2J\\n", return')
-    assert '"\\x1b[2J\\n"' in command("run", file, "--trace").stdout
+    assert '"\\x1b[2J\\n"' in cli("run", file, "--trace").out
 
 
 def test_an_uncaught_exception_is_printed_as_java_does():
-    done = command("run", "Uncaught", cwd=CLASSES)
-    assert (done.returncode, done.stdout) == (1, "before\n")
-    assert done.stderr.startswith('Exception in thread "main" java.lang.IllegalStateException: wrapped\n\tat')
+    done = cli("run", "Uncaught", cwd=CLASSES)
+    assert (done.status, done.out) == (1, "before\n")
+    assert done.err.startswith('Exception in thread "main" java.lang.IllegalStateException: wrapped\n\tat')
 
 
 def test_rejected_code_runs_only_on_request(tmp_path):
     file = write_classes(tmp_path, BROKEN)
-    refused, faulted = command("run", file), command("run", file, "--no-verify")
-    assert (refused.returncode, faulted.returncode) == (1, 1)
-    assert "error[operand-type]" in refused.stderr
-    assert faulted.stderr.splitlines() == [
+    refused, faulted = cli("run", file), cli("run", file, "--no-verify")
+    assert (refused.status, faulted.status) == (1, 1)
+    assert "error[operand-type]" in refused.err
+    assert faulted.err.splitlines() == [
         "fault: expected int on the stack, but found float",
         "  --> Broken.main()V, offset 2",
         "      iadd",
@@ -70,13 +72,13 @@ def test_rejected_code_runs_only_on_request(tmp_path):
 
 
 def test_json():
-    done = command("run", "-cp", CLASSES, "Exiting", "--format", "json", "--trace")
-    document = json.loads(done.stdout)
-    assert (done.returncode, document["ending"], document["err"]) == (42, "exited", "leaving\n")
+    done = cli("run", "-cp", CLASSES, "Exiting", "--format", "json", "--trace")
+    document = json.loads(done.out)
+    assert (done.status, document["ending"], document["err"]) == (42, "exited", "leaving\n")
     assert [event["event"] for event in document["trace"]] == ["call", *["step"] * 4]
 
 
 def test_a_missing_file_is_wrong_usage():
-    done = command("run", "Absent.class")
-    assert (done.returncode, done.stdout) == (2, "")
-    assert "Absent.class: No such file" in done.stderr
+    done = cli("run", "Absent.class")
+    assert (done.status, done.out) == (2, "")
+    assert "Absent.class: No such file" in done.err

@@ -6,11 +6,12 @@ from pathlib import Path
 import click
 import pytest
 from support import corpus
-from support.samples import bad, cli, jar, make, write
+from support.commands import cli
+from support.samples import bad, jar, make, write
 
-from verifier.analysis import origins
 from verifier.api import causes, verify
 from verifier.assembly import assemble
+from verifier.diagnosis import origins
 from verifier.report import text
 from verifier.report.cause import explainer
 

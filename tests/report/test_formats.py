@@ -7,7 +7,8 @@ from xml.etree import ElementTree
 
 import jsonschema
 import pytest
-from support.samples import bad, cli, good, jar, make, write
+from support.commands import cli
+from support.samples import bad, good, jar, make, write
 
 HOSTILE = 'x\n::error::a\x1b]0\u202e<&"%0A,##{0}\ud800'
 

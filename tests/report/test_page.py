@@ -1,6 +1,7 @@
 import pytest
 from support.browser import chromium
-from support.samples import REPO, cli, make, write
+from support.commands import cli
+from support.samples import REPO, make, write
 
 TEXTBOOK = REPO / "corpus/textbook"
 MARKUP = "<img src=x onerror=hit=1><!--<script>"

@@ -1,23 +1,30 @@
-"""Small classes, the archives that hold them, and the command line run on them."""
+"""Small classes, and the folders and archives that hold them."""
 
 import io
-import json
 import zipfile
-from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
-from typing import NamedTuple
 
 from verifier.assembly import assemble
-from verifier.cli.statuses import run
 
 REPO = Path(__file__).parents[2]
 EXAMPLES = REPO / "corpus/examples"
 ECJ = Path("/usr/share/java/eclipse-jdt-core.jar")
 
 
+def class_bytes(text, version=49):
+    """Version 49 needs no frames."""
+    return [cls.data for cls in assemble(text, version)]
+
+
 def make(text, version=61):
-    [cls] = assemble(text, version=version)
-    return cls.data
+    [data] = class_bytes(text, version)
+    return data
+
+
+def write_classes(folder, text, version=49):
+    """Returns the file of the first."""
+    files = [write(folder / f"{cls.name}.class", cls.data) for cls in assemble(text, version)]
+    return files[0]
 
 
 def good(name="p/Good", extends="java/lang/Object", flags="public", version=61):
@@ -54,20 +61,3 @@ def verdicts(report):
 
 def rules(result):
     return [finding.rule for finding in result.findings]
-
-
-class Outcome(NamedTuple):
-    status: int
-    out: str
-    err: str
-
-    @property
-    def json(self):
-        return json.loads(self.out)
-
-
-def cli(*arguments):
-    """Runs `verify` in this process."""
-    with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err:
-        status = run([str(argument) for argument in arguments])
-    return Outcome(status, out.getvalue(), err.getvalue())

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from verifier.api.fixing import fix as fix
     from verifier.api.fixing import fix_bytes as fix_bytes
     from verifier.api.measuring import limits as limits
-    from verifier.api.report import Report as Report
+    from verifier.api.results import Report as Report
     from verifier.api.running import run as run
     from verifier.api.verifying import verify as verify
     from verifier.api.verifying import verify_class as verify_class
@@ -29,7 +29,7 @@ _HOMES = {
     "api.explaining": ["explain"],
     "api.fixing": ["FixError", "fix", "fix_bytes"],
     "api.measuring": ["limits"],
-    "api.report": ["Report"],
+    "api.results": ["Report"],
     "api.running": ["run"],
     "api.verifying": ["verify", "verify_class"],
     "engine.environment": ["Environment"],

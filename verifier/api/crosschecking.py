@@ -5,10 +5,10 @@ from functools import partial
 from typing import NamedTuple
 
 from verifier.api import exempting
-from verifier.api.report import BAD_INPUT, FAILED, Report
+from verifier.api.results import BAD_INPUT, FAILED, Report
 from verifier.api.sessions import Inputs, open_session
 from verifier.classpath.source import Source
-from verifier.crosscheck.survey import DEFAULT_RUNS, Plan, Survey, combined, survey_class
+from verifier.crosscheck.survey import DEFAULT_RUNS, Survey, SurveyPlan, combined, survey_class
 from verifier.engine.environment import Environment
 from verifier.engine.gather import gather
 from verifier.engine.judge import Judgement, judge
@@ -44,7 +44,7 @@ def crosscheck(
 ) -> CrosscheckResult:
     """Run each method whose name, as in `p/A.run(J)I`, holds `only`, with `runs` seeds counted from `seed`."""
     with open_session(inputs, environment, exclude) as session:
-        task = partial(_survey, Plan(seed, runs, only))
+        task = partial(_survey, SurveyPlan(seed, runs, only))
         results = map_classes(session, task, jobs, progress, _COST_PER_RUN * runs)
         survey = combined([survey for _, survey in results if survey is not None])
         if only and not (survey.methods or survey.unfinished or session.problems):
@@ -55,7 +55,7 @@ def crosscheck(
         return CrosscheckResult(survey, report)
 
 
-def _survey(plan: Plan, session: Session, source: Source) -> tuple[Judgement, Survey | None]:
+def _survey(plan: SurveyPlan, session: Session, source: Source) -> tuple[Judgement, Survey | None]:
     judgement = judge(session, source)
     try:
         subject = session.open(source)

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from verifier.analysis.cause import Cause, find_cause
-from verifier.analysis.traces import TOO_MUCH_WORK, Trace
-from verifier.api.report import Report
+from verifier.api.results import Report
 from verifier.api.sessions import in_use
+from verifier.diagnosis.cause import Cause, find_cause
+from verifier.diagnosis.traces import Trace
 from verifier.drivers.choice import verify_methods
 from verifier.findings.fault import Fault
 from verifier.findings.records import Finding
+from verifier.findings.traits import LIMIT_EXCEEDED
 
 CauseFinder = Callable[[int, Finding], Cause | None]
 
@@ -31,7 +32,7 @@ def causes(report: Report, *, infer: bool = False) -> CauseFinder:
         return lru_cache(maxsize=1)(lambda method: Trace.again(steps[method], infer) if method in steps else None)
 
     def cause_of(position: int, finding: Finding) -> Cause | None:
-        if finding.method is None or finding.rule == TOO_MUCH_WORK:
+        if finding.method is None or finding.rule == LIMIT_EXCEEDED:
             return None
         with in_use(report.session):
             trace = tracer(position)(finding.method)

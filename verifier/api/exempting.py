@@ -6,11 +6,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from verifier.api.report import Report
+from verifier.api.results import Report
 from verifier.engine.environment import PathLike
 from verifier.findings.catalogue import catalogue
 from verifier.findings.fault import InputError, unknown_name
 from verifier.findings.records import BASELINE, ERROR, FORMAT_VERSION, IGNORED, ClassResult, Exemption, Finding
+from verifier.findings.traits import REJECTED_SUPERTYPE
 
 Fingerprint = tuple[str, ...]
 Baseline = Counter[Fingerprint]
@@ -61,7 +62,7 @@ def _exempt(report: Report, reason: str, applies: Callable[[ClassResult, Finding
     # A class that is rejected only for its supertype's sake is exempted with that supertype.
     for result in report.classes if absolved else []:
         if result.findings:
-            _move(result, reason, [f.rule == "rejected-supertype" and f.found in absolved for f in result.findings])
+            _move(result, reason, [f.rule == REJECTED_SUPERTYPE and f.found in absolved for f in result.findings])
 
 
 def _move(result: ClassResult, reason: str, chosen: list[bool]) -> None:

@@ -6,24 +6,24 @@ from typing import NamedTuple
 
 import networkx
 
-from verifier.analysis.cause import Cause, find_cause
-from verifier.analysis.limits import measure
-from verifier.analysis.snapshots import Snapshot, snapshots
-from verifier.analysis.timeline import Timeline, timeline_of
-from verifier.analysis.traces import Trace
 from verifier.api.locating import open_class
-from verifier.api.report import Report
+from verifier.api.results import Report
 from verifier.api.sessions import Input
-from verifier.classfile.listing import describe_constant, describe_instruction
+from verifier.classfile.describing import describe_constant, describe_instruction
 from verifier.classfile.model import ClassFile, Member
 from verifier.classfile.symbols import text_of
 from verifier.classfile.tables import line_starts
+from verifier.diagnosis.cause import Cause, find_cause
+from verifier.diagnosis.snapshots import Snapshot, snapshots
+from verifier.diagnosis.traces import Trace
 from verifier.drivers.choice import verify_methods
+from verifier.drivers.limits import measure
 from verifier.engine.environment import Environment
-from verifier.engine.judge import judge, method_results
+from verifier.engine.judge import Checks, judge, method_results, result_of
 from verifier.engine.session import Subject
 from verifier.findings.fault import Fault, InputError, unknown_name
 from verifier.findings.records import ClassResult, Finding, MethodResult
+from verifier.slots.timeline import Timeline, timeline_of
 
 
 class MethodExplanation(NamedTuple):
@@ -68,7 +68,8 @@ def explain(
     The frames are those by which the JVM judges the class. With `infer`, they come from the code alone.
     """
     with open_class(cls, environment) as (session, source):
-        name, findings, _, source_file, _ = judge(session, source, infer)
+        judgement = judge(session, source, Checks(infer=infer))
+        findings = judgement.findings
         try:
             subject = session.open(source)
         except Fault:
@@ -78,7 +79,7 @@ def explain(
             labels = {each.label() for each in chosen}
             findings = tuple(each for each in findings if each.method is None or each.method in labels)
             methods = _explain_methods(subject, set(chosen), list(findings), infer)
-        return Explanation(Report(session, [ClassResult(source.label(), name, findings, (), source_file)]), methods)
+        return Explanation(Report(session, [result_of(source, judgement._replace(findings=findings))]), methods)
 
 
 def _choose(cls: ClassFile, wanted: str) -> Member:

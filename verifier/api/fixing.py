@@ -6,20 +6,30 @@ from collections.abc import Iterable
 from functools import partial
 from typing import NamedTuple
 
-from verifier.api.report import BAD_INPUT, PASSED, UNDECIDED, Report
+from verifier.api.results import BAD_INPUT, PASSED, UNDECIDED, Report
 from verifier.api.sessions import open_session
 from verifier.classpath.archive import Entry
 from verifier.classpath.source import FileSource
 from verifier.engine.environment import Environment, PathLike
-from verifier.engine.fixing import FIXED, LEFT, LOADABLE, UNCHANGED, Outcome, Plan, fix_class, leave_unneeded
 from verifier.engine.gather import gather
+from verifier.engine.judge import result_of
+from verifier.engine.repair_trials import (
+    FIXED,
+    LEFT,
+    LOADABLE,
+    UNCHANGED,
+    Attempt,
+    RepairPlan,
+    fix_class,
+    leave_unneeded,
+)
 from verifier.engine.session import Session
 from verifier.engine.workers import Progress, map_classes
 from verifier.findings.fault import InputError
 from verifier.findings.records import ClassResult
-from verifier.repair.archives import Packed
 from verifier.repair.changes import Change
 from verifier.repair.files import Changes, plan_targets
+from verifier.repair.zip_copy import Packed
 
 _COST = 4
 
@@ -84,7 +94,7 @@ def fix(
         raise InputError("give either -o OUT or --in-place, not both")
     if out is None and not (in_place or dry_run):
         raise InputError("say where the result goes: -o OUT, --in-place or --dry-run")
-    plan = Plan(frames or compact_locals, compact_locals, allow_unresolved, list_changes)
+    plan = RepairPlan(frames or compact_locals, compact_locals, allow_unresolved, list_changes)
     with open_session(inputs, environment, exclude) as session:
         targets = {} if out is None or session.problems else plan_targets(inputs, os.fspath(out), force)
         outcomes = map_classes(session, partial(fix_class, plan), jobs, progress, _COST)
@@ -113,18 +123,17 @@ def fix_bytes(
 
     Raises a FixError if the class cannot be mended or, without `allow_unresolved`, needs a missing class.
     """
-    plan = Plan(frames or compact_locals, compact_locals, allow_unresolved, False)
+    plan = RepairPlan(frames or compact_locals, compact_locals, allow_unresolved, False)
     with open_session([bytes(data), *map(bytes, beside)], environment) as session:
         outcome = fix_class(plan, session, session.sources[0])
-        name, findings, _, source_file, _ = outcome.judgement
-        result = ClassResult(session.sources[0].label(), name, findings, (), source_file)
+        result = result_of(session.sources[0], outcome.judgement)
     status = Report(session, [result]).exit_status(allow_unresolved=allow_unresolved)
     if status != PASSED or outcome.kind not in (FIXED, UNCHANGED):
         raise FixError(result)
     return outcome.content if isinstance(outcome.content, bytes) else bytes(data)
 
 
-def _changes(session: Session, outcomes: list[Outcome]) -> Changes:
+def _changes(session: Session, outcomes: list[Attempt]) -> Changes:
     changes = Changes(session.files)
     for source, outcome in zip(session.sources, outcomes, strict=True):
         if isinstance(source, Entry) and isinstance(outcome.content, Packed):

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from functools import partial
 from typing import NamedTuple
 
-from verifier.analysis.timeline import Timeline
-from verifier.api.report import BAD_INPUT, FAILED, Report
+from verifier.api.results import BAD_INPUT, FAILED, Report
 from verifier.api.sessions import Inputs, open_session
 from verifier.engine.environment import Environment
-from verifier.engine.measuring import class_results, measure_class
+from verifier.engine.measurement import class_results, measure_class
 from verifier.engine.workers import Progress, map_classes
 from verifier.findings.records import MethodResult
+from verifier.slots.timeline import Timeline
 
 EXACT = "exact"
 TOO_LARGE = "too large"
@@ -71,10 +71,10 @@ def limits(
     None lists all if there is just one class.
     """
     with open_session(inputs, environment, exclude) as session:
-        task = partial(measure_class, len(session.sources) == 1 if all is None else all, slots)
+        task = partial(measure_class, list_all=len(session.sources) == 1 if all is None else all, with_slots=slots)
         measurements = map_classes(session, task, jobs, progress, _COST_OF_SLOTS if slots else 1)
         return LimitsReport(
             Report(session, class_results(session, measurements)),
-            sum([measurement[4] for measurement in measurements]),
-            [measurement[5] for measurement in measurements] if slots else None,
+            sum([measurement.measured for measurement in measurements]),
+            [measurement.timelines for measurement in measurements] if slots else None,
         )

@@ -4,18 +4,19 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from verifier.analysis.limits import limit_of, measure
 from verifier.api.locating import open_class, with_code
-from verifier.api.report import FAILED, PASSED, UNDECIDED
+from verifier.api.results import FAILED, PASSED, UNDECIDED
 from verifier.api.sessions import Input
 from verifier.classfile.model import ClassFile
 from verifier.classfile.symbols import symbol_of, text_of
 from verifier.classpath.source import Source
+from verifier.drivers.limits import limit_of, measure
 from verifier.engine.environment import Environment
-from verifier.engine.judge import Judgement, judge, unread
+from verifier.engine.judge import Judgement, judge, result_of, unread
 from verifier.engine.session import Session, Subject
 from verifier.findings.fault import Fault, InputError
-from verifier.findings.records import OK, REJECTED, ClassResult
+from verifier.findings.records import ClassResult
+from verifier.findings.traits import OK, REJECTED
 from verifier.interpreter import launch, utf16
 from verifier.interpreter.budget import DEFAULT_MEBIBYTES, DEFAULT_STEPS, Allowance
 from verifier.interpreter.launch import Ending
@@ -95,8 +96,7 @@ def run(
 
 class _Refused(Exception):
     def __init__(self, source: Source, judgement: Judgement) -> None:
-        name, findings, methods, source_file, _ = judgement
-        self.result = ClassResult(source.label(), name, findings, methods, source_file)
+        self.result = result_of(source, judgement)
 
 
 class _Classes:

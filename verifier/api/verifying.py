@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from functools import partial
 
-from verifier.api.report import Report
+from verifier.api.results import Report
 from verifier.api.sessions import Inputs, open_session
 from verifier.engine.environment import Environment
 from verifier.engine.gather import gather
-from verifier.engine.judge import judge
+from verifier.engine.judge import Checks, judge
 from verifier.engine.workers import Progress, map_classes
 from verifier.findings.fault import InputError
 from verifier.findings.records import ClassResult
@@ -32,7 +32,7 @@ def verify(
     lints = _lint_rules(lint)
     with open_session(inputs, environment, exclude) as session:
         with_methods = len(session.sources) == 1 if methods is None else methods
-        task = partial(judge, infer=infer, lints=lints, with_methods=with_methods)
+        task = partial(judge, checks=Checks(infer, lints, with_methods))
         cost = 4 if infer or lints else 1
         return Report(session, gather(session, map_classes(session, task, jobs, progress, cost)), infer)
 
@@ -48,7 +48,7 @@ def _lint_rules(names: Iterable[str]) -> tuple[str, ...]:
     wanted = [names] if isinstance(names, str) else list(names)
     if not wanted:
         return ()
-    from verifier.analysis.lint import LINTS
+    from verifier.lint.checks import LINTS
 
     for name in wanted:
         if name != "all" and name not in LINTS:

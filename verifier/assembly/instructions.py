@@ -6,7 +6,7 @@ from verifier.assembly.labels import Labels
 from verifier.assembly.tokens import Statement
 from verifier.classfile import names, optable, versions
 from verifier.classfile import pool as tags
-from verifier.classfile.listing import PRIMITIVE_NAMES
+from verifier.classfile.describing import PRIMITIVE_NAMES
 from verifier.classfile.stackmap import u2_bytes
 from verifier.classfile.symbols import symbol_of
 from verifier.findings.fault import Fault

@@ -3,7 +3,7 @@
 from typing import Final, final
 
 from librt.vecs import vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from verifier.classfile.binary import u2, u4
 from verifier.classfile.intmap import IntMap
@@ -62,7 +62,6 @@ for _visibility in ("Visible", "Invisible"):
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Attributes:
     """Steps through the attribute table at a position. Once it is spent, `end` is the table's end."""
 

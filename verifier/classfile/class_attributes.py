@@ -35,9 +35,9 @@ def read_class_attributes(cls: ClassFile) -> i64:
             if table.u2(2) != 0:
                 pool.expect(table.u2(2), 1 << NAME_AND_TYPE, "the EnclosingMethod attribute")
         elif table.name == attributes.NEST_HOST:
-            pool.class_name(table.u2(0), "the NestHost attribute")
+            cls.nest_host = pool.class_name(table.u2(0), "the NestHost attribute")
         elif table.name == attributes.NEST_MEMBERS:
-            table.class_names()
+            cls.nest_members = table.class_names()
         elif table.name == attributes.RECORD:
             _check_record(table)
         elif table.name == attributes.PERMITTED_SUBCLASSES:

@@ -7,7 +7,7 @@ All but `instruction_length` and `instruction_starts` expect code that those two
 from typing import Final, final
 
 from librt.vecs import append, vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from verifier.classfile import opcodes as op
 from verifier.classfile import optable
@@ -135,7 +135,6 @@ def mnemonic(opcode: i64) -> str:
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Instruction:
     """One instruction. `iload_0` and `wide iload` are both the operation `iload`; `opcode` is as written.
 

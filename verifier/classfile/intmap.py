@@ -3,7 +3,7 @@
 from typing import Final, final
 
 from librt.vecs import vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 _FEW: Final = 12
 
@@ -18,7 +18,6 @@ def mix(state: i64, word: i64) -> i64:
 
 
 @final
-@mypyc_attr(acyclic=True)
 class IntMap:
     """Maps integers to non-zero integers; an absent key gives 0."""
 

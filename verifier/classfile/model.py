@@ -3,7 +3,7 @@
 from typing import Final, NamedTuple, final
 
 from librt.vecs import vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from verifier.classfile import access, names
 from verifier.classfile.binary import u2
@@ -24,7 +24,6 @@ class Handler(NamedTuple):
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Code:
     """A Code attribute. `start` and the fields ending in `_at` or `_end` are positions in `data`."""
 
@@ -64,7 +63,6 @@ class Code:
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Member:
     """A field or method. `fault` is a format error within a method, whose `code` is then None."""
 
@@ -90,7 +88,6 @@ class Member:
 
 
 @final
-@mypyc_attr(acyclic=True)
 class ClassFile:
     def __init__(self, pool: Pool, minor: i64) -> None:
         self.data: Final = pool.data
@@ -108,6 +105,8 @@ class ClassFile:
         self.attributes_at: i64 = 0
         self.is_sealed = False
         self.permitted = vec[i64]()
+        self.nest_host: Symbol = NO_SYMBOL
+        self.nest_members = vec[i64]()
 
     def is_interface(self) -> bool:
         return self.flags & access.INTERFACE != 0

@@ -3,7 +3,7 @@
 from typing import Final, final
 
 from librt.strings import read_f32_be, read_f64_be, read_i64_be
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from verifier.classfile import names, utf8
 from verifier.classfile.binary import s4, u1, u2
@@ -85,7 +85,6 @@ _COUNT_AT: Final = 8
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Pool:
     """Accessors that take an index expect an entry of the right kind, unless they say that they check."""
 

@@ -1,1 +1,1 @@
-"""Where classes come from (folders, archives, the platform), and how they load into a hierarchy."""
+"""Finds the bytes of classes."""

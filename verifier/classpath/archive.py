@@ -5,7 +5,7 @@ from typing import BinaryIO, Final, final
 
 import deflate
 from librt.strings import read_i64_le, read_u16_le, read_u32_le
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from verifier.classfile.symbols import NO_SYMBOL, bytes_of
 from verifier.classpath.source import Source, check_class_size, unreadable
@@ -178,7 +178,6 @@ def record_size(directory: bytes, at: i64) -> i64:
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Entry(Source):
     def __init__(self, archive: Archive, directory: bytes, at: i64) -> None:
         super().__init__(NO_SYMBOL)

@@ -4,7 +4,7 @@ from typing import Final, final
 
 import deflate
 from librt.strings import read_i32_le
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from verifier.classfile.binary import u1
 from verifier.classfile.symbols import NO_SYMBOL, intern
@@ -93,7 +93,6 @@ def _hash(path: bytes, seed: i64) -> i64:
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Resource(Source):
     def __init__(self, image: Image, path: bytes, offset: i64, packed_size: i64, size: i64) -> None:
         super().__init__(NO_SYMBOL)

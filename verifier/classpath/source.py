@@ -4,19 +4,19 @@ import os
 import stat
 from typing import Final, final
 
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
+from verifier.classfile.header import Header
 from verifier.classfile.model import ClassFile
 from verifier.classfile.symbols import Symbol
-from verifier.classpath.header import Header
 from verifier.findings.budgets import MAX_CLASS_BYTES, limit_exceeded
 from verifier.findings.fault import Fault
+from verifier.findings.traits import UNREADABLE_CLASS
 
 NOT_AN_INPUT: Final = -1
 _READ_FLAGS: Final[int] = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
 
 
-@mypyc_attr(acyclic=True)
 class Source:
     """`name` is the one that the place implies; the class itself may declare another."""
 
@@ -41,7 +41,6 @@ class Source:
 
 
 @final
-@mypyc_attr(acyclic=True)
 class MemorySource(Source):
     def __init__(self, data: bytes, label: str, name: Symbol) -> None:
         super().__init__(name)
@@ -57,7 +56,6 @@ class MemorySource(Source):
 
 
 @final
-@mypyc_attr(acyclic=True)
 class FileSource(Source):
     def __init__(self, path: str, name: Symbol) -> None:
         super().__init__(name)
@@ -87,4 +85,4 @@ def check_class_size(size: int) -> None:
 
 
 def unreadable(why: str) -> Fault:
-    return Fault("unreadable-class", f"cannot be read: {why}")
+    return Fault(UNREADABLE_CLASS, f"cannot be read: {why}")

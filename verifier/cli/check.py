@@ -8,7 +8,7 @@ import click
 
 from verifier import __version__
 from verifier.api import verifying
-from verifier.api.report import Report, Strictness
+from verifier.api.results import Report, Strictness
 from verifier.classpath.jar import ARCHIVE_SUFFIXES
 from verifier.cli.dispatch import MainCommand, complete_first_word
 from verifier.cli.options import environment_options, exclude_option, format_option, jobs_option

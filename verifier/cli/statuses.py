@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from verifier.api.report import BAD_INPUT
+from verifier.api.results import BAD_INPUT
 from verifier.cli.check import command
 from verifier.cli.dispatch import PipeClosedError
 from verifier.cli.output import complain

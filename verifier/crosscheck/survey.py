@@ -18,7 +18,7 @@ from verifier.interpreter.types import Lineage, Types
 DEFAULT_RUNS: Final = 2
 
 
-class Plan(NamedTuple):
+class SurveyPlan(NamedTuple):
     """Each method runs once for each of `runs` seeds, counted from `seed`. `only` is part of `p/A.run(J)I`."""
 
     seed: int
@@ -66,7 +66,7 @@ def combined(surveys: list[Survey]) -> Survey:
 
 
 def survey_class(
-    source: str, cls: ClassFile, lattice: Lattice, lineage: Callable[[str], Lineage | None], plan: Plan
+    source: str, cls: ClassFile, lattice: Lattice, lineage: Callable[[str], Lineage | None], plan: SurveyPlan
 ) -> Survey:
     lattice = lattice.as_legacy() if cls.major <= JAVA_6 else lattice
     types = Types(lineage)

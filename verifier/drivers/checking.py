@@ -3,7 +3,7 @@
 from typing import Final, final
 
 from librt.vecs import append, vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from verifier.classfile import opcodes as op
 from verifier.classfile import optable
@@ -20,6 +20,7 @@ from verifier.drivers.declared_frames import FIRST_FRAME, read_frames
 from verifier.drivers.matching import match, match_handler
 from verifier.findings.budgets import STEPS_PER_INSTRUCTION
 from verifier.findings.fault import Fault
+from verifier.findings.traits import MISSING_FRAME
 from verifier.flow.boundaries import check_handler_boundaries, check_target, misplacement
 from verifier.frames.extent import NOWHERE
 from verifier.frames.frame import Frame
@@ -50,7 +51,7 @@ def check_method(step: Step) -> None:
             step.resume(frame)
         elif not falls_through:
             after = f"it follows {step.instruction()}, so no frame flows into it"
-            raise Fault("missing-frame", f"the instruction at {offset} needs a frame: {after}", offset=offset)
+            raise Fault(MISSING_FRAME, f"the instruction at {offset} needs a frame: {after}", offset=offset)
         step.offset = offset
         if step.trace is not None:
             step.trace[offset] = step.keep()
@@ -82,7 +83,7 @@ def _check_jump(step: Step, starts: vec[i64], frames: list[Frame], target: i64) 
 def _missing_frame(step: Step, transfer: str, target: i64) -> Fault:
     has_table = step.code.frames_end > step.code.frames_at
     lack = "the StackMapTable has no frame there" if has_table else "the method has no StackMapTable"
-    return Fault("missing-frame", f"{transfer}, but {lack}", target=target)
+    return Fault(MISSING_FRAME, f"{transfer}, but {lack}", target=target)
 
 
 def _check_last_instruction(code: Code, starts: vec[i64]) -> None:
@@ -103,7 +104,6 @@ def _check_variable_ranges(step: Step, starts: vec[i64]) -> None:
 
 
 @final
-@mypyc_attr(acyclic=True)
 class _Handlers:
     """Sweeps the exception table along with the code, and matches a handler only when that could tell more."""
 

@@ -1,17 +1,13 @@
 """Runs the driver that HotSpot would choose for a class."""
 
-from typing import Final
-
 from verifier.classfile.model import ClassFile, Member
 from verifier.classfile.versions import JAVA_6
 from verifier.drivers.checking import check_method
-from verifier.drivers.declared_frames import MALFORMED
 from verifier.drivers.inference import infer_method
 from verifier.findings.fault import Fault
+from verifier.findings.traits import traits_of
 from verifier.frames.lattice import Lattice
 from verifier.rules.step import Step
-
-_NO_SECOND_CHANCE: Final = frozenset({MALFORMED, "broken-dependency", "limit-exceeded"})
 
 
 def verify_methods(cls: ClassFile, lattice: Lattice, always_infer: bool = False) -> list[Step]:
@@ -54,4 +50,4 @@ def _analyse_all(cls: ClassFile, lattice: Lattice, infer: bool) -> list[Step]:
 def _is_final(step: Step) -> bool:
     """HotSpot would have stopped at an exceeded limit before it met the fault."""
     within_limits = not step.stack_use.is_exceeded() and not step.locals_use.is_exceeded()
-    return step.fault is not None and step.fault.rule in _NO_SECOND_CHANCE and within_limits
+    return step.fault is not None and traits_of(step.fault.rule).ends_checking and within_limits

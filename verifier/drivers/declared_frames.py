@@ -3,7 +3,7 @@
 from typing import Final, final
 
 from librt.vecs import append, vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from verifier.classfile import opcodes as op
 from verifier.classfile import pool, stackmap
@@ -11,14 +11,13 @@ from verifier.classfile.binary import u1
 from verifier.classfile.decoder import opcode_at
 from verifier.findings.budgets import STEPS_PER_KEPT_SLOT
 from verifier.findings.fault import Fault
+from verifier.findings.traits import MALFORMED_STACK_MAP
 from verifier.flow.boundaries import misplacement
 from verifier.frames import extent, types
 from verifier.frames.frame import THIS_UNINITIALIZED, Frame
 from verifier.frames.types import Type
 from verifier.rules.step import Step
 
-# A table that cannot be decoded. Unlike other faults in frames, it denies version 50 its second chance.
-MALFORMED: Final = "malformed-stack-map"
 # What an offset's entry in `starts` becomes where the first frame stands.
 FIRST_FRAME: Final = 2
 _NO_FRAMES: Final[list[Frame]] = []
@@ -46,7 +45,6 @@ def read_frames(step: Step, starts: vec[i64]) -> list[Frame]:
 
 
 @final
-@mypyc_attr(acyclic=True)
 class _Table:
     def __init__(self, step: Step, starts: vec[i64]) -> None:
         self._step: Final = step
@@ -115,7 +113,7 @@ class _Table:
         tag = self.u1()
         if tag == stackmap.ITEM_OBJECT:
             index = self.u2()
-            self._step.pool.expect(index, 1 << pool.CLASS, "a type in the StackMapTable", MALFORMED)
+            self._step.pool.expect(index, 1 << pool.CLASS, "a type in the StackMapTable", MALFORMED_STACK_MAP)
             return self._step.pool.class_name(index)
         if tag == stackmap.ITEM_UNINITIALIZED:
             made_at = self.u2()
@@ -128,4 +126,4 @@ class _Table:
 
 
 def _malformed(why: str) -> Fault:
-    return Fault(MALFORMED, f"the StackMapTable {why}")
+    return Fault(MALFORMED_STACK_MAP, f"the StackMapTable {why}")

@@ -10,8 +10,8 @@ from verifier.classfile import optable
 from verifier.classfile.decoder import instruction_length, opcode_at, slot_at, slot_width, target_at
 from verifier.classfile.intmap import zeros
 from verifier.drivers import subroutines
-from verifier.drivers.linking import check_linkable
 from verifier.drivers.merging import merge_frames
+from verifier.drivers.subroutine_walk import check_linkable
 from verifier.findings.budgets import STEPS_PER_EDGE, STEPS_PER_INSTRUCTION
 from verifier.findings.fault import Fault
 from verifier.flow.graph import Block, ControlFlow

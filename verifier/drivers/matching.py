@@ -5,6 +5,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from verifier.findings.fault import Fault
+from verifier.findings.traits import FRAME_MISMATCH
 from verifier.frames import types
 from verifier.frames.frame import Frame
 from verifier.frames.types import Type
@@ -80,4 +81,4 @@ def _describe(type: Type) -> str:
 
 def _mismatch(step: Step, target: i64, why: str, expected: str, found: str) -> Fault:
     message = f"the frame declared at {target} does not fit what arrives from here: {why}"
-    return Fault("frame-mismatch", message, offset=max(step.offset, 0), expected=expected, found=found, target=target)
+    return Fault(FRAME_MISMATCH, message, offset=max(step.offset, 0), expected=expected, found=found, target=target)

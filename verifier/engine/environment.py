@@ -9,7 +9,7 @@ from typing import Self
 
 from verifier.classpath.archive import OpenFiles
 from verifier.classpath.libraries import ClassPath
-from verifier.classpath.platforms import open_platform
+from verifier.jdk.platforms import open_platform
 
 PathLike = str | os.PathLike[str]
 

@@ -1,26 +1,24 @@
 """Joins the judgements on all inputs into results."""
 
-from verifier.engine.judge import Judgement, inherited_findings
+from verifier.engine.judge import Judgement, inherited_findings, result_of
 from verifier.engine.session import Session
-from verifier.findings.records import OK, REJECTED, UNRESOLVED, ClassResult, verdict_of
+from verifier.findings.records import ClassResult, verdict_of
+from verifier.findings.traits import OK, REJECTED, UNRESOLVED, Verdict
 
 
 def gather(session: Session, judgements: list[Judgement]) -> list[ClassResult]:
-    results = []
-    for number in range(len(judgements)):
-        name, findings, methods, source_file, _ = judgements[number]
-        results.append(ClassResult(session.sources[number].label(), name, findings, methods, source_file))
+    results = [result_of(session.sources[number], judgements[number]) for number in range(len(judgements))]
     if any(result.verdict != OK for result in results):
         subtypes: dict[int, list[int]] = {}
         for number in range(len(judgements)):
-            for supertype in judgements[number][4]:
+            for supertype in judgements[number].supertypes:
                 subtypes.setdefault(supertype, []).append(number)
         _pass_down(results, subtypes, REJECTED)
         _pass_down(results, subtypes, UNRESOLVED)
     return results
 
 
-def _pass_down(results: list[ClassResult], subtypes: dict[int, list[int]], verdict: str) -> None:
+def _pass_down(results: list[ClassResult], subtypes: dict[int, list[int]], verdict: Verdict) -> None:
     """A class fares no better than its supertypes."""
     for origin in [number for number in subtypes if results[number].verdict == verdict]:
         inherited = tuple(inherited_findings(results[origin].name or "", results[origin].findings))

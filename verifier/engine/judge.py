@@ -1,54 +1,76 @@
 """The verdict on one class. It travels between processes, so it is plain data."""
 
-from typing import TypeAlias
+from typing import Final, NamedTuple
 
-from verifier.analysis.limits import limit_of, measure
 from verifier.classfile import versions
 from verifier.classfile.model import ClassFile
 from verifier.classfile.symbols import NO_SYMBOL, text_of
 from verifier.classfile.tables import source_file
-from verifier.classpath.hierarchy import LoadedClass
-from verifier.classpath.lookup import ANY_RELEASE
 from verifier.classpath.source import NOT_AN_INPUT, Source
 from verifier.drivers.choice import verify_methods
-from verifier.engine import findings as make
+from verifier.drivers.limits import limit_of, measure
+from verifier.engine import wording
 from verifier.engine.session import Session, Subject
 from verifier.findings.fault import Fault
-from verifier.findings.records import ERROR, OK, REJECTED, Finding, MethodResult, verdict_of
+from verifier.findings.records import ERROR, ClassResult, Finding, MethodResult, verdict_of
+from verifier.findings.traits import OK, REJECTED, REJECTED_SUPERTYPE
+from verifier.loading.hierarchy import LoadedClass
+from verifier.loading.lookup import ANY_RELEASE
 from verifier.rules.step import Step
 
-# The name, findings, methods, source file, and the numbers of the nearest supertypes among the inputs.
-Judgement: TypeAlias = tuple[str | None, tuple[Finding, ...], tuple[MethodResult, ...], str | None, tuple[int, ...]]
+
+class Checks(NamedTuple):
+    """`infer` judges by inference whatever the version. `with_methods` adds each method's limits."""
+
+    infer: bool = False
+    lints: tuple[str, ...] = ()
+    with_methods: bool = False
 
 
-def judge(
-    session: Session, source: Source, infer: bool = False, lints: tuple[str, ...] = (), with_methods: bool = False
-) -> Judgement:
+class Judgement(NamedTuple):
+    """`supertypes` are the numbers of the nearest ones among the inputs."""
+
+    name: str | None
+    findings: tuple[Finding, ...] = ()
+    methods: tuple[MethodResult, ...] = ()
+    source_file: str | None = None
+    supertypes: tuple[int, ...] = ()
+
+
+AS_THE_JVM: Final = Checks()
+
+
+def judge(session: Session, source: Source, checks: Checks = AS_THE_JVM) -> Judgement:
     try:
         subject = session.open(source)
     except Fault as fault:
         return unread(source, fault)
-    cls = subject.cls
-    findings = make.placement_findings(source, cls)
+    cls, infer = subject.cls, checks.infer
+    findings = wording.placement_findings(source, cls)
     findings += _own_findings(session, subject, infer)
     supertypes: list[int] = []
     if subject.loaded.fault is None:
         _trace_supertypes(session, subject.loaded, infer, supertypes, findings)
-    if lints:
-        from verifier.analysis.lint import lint
+    if checks.lints:
+        from verifier.lint.checks import lint
 
-        findings += lint(cls, lints)
-    methods = method_results(measure(cls), findings) if with_methods else ()
-    return text_of(cls.name), tuple(findings), methods, source_file(cls) if findings else None, tuple(supertypes)
+        findings += lint(cls, checks.lints)
+    methods = method_results(measure(cls), findings) if checks.with_methods else ()
+    file = source_file(cls) if findings else None
+    return Judgement(text_of(cls.name), tuple(findings), methods, file, tuple(supertypes))
+
+
+def result_of(source: Source, judgement: Judgement) -> ClassResult:
+    return ClassResult(source.label(), judgement.name, judgement.findings, judgement.methods, judgement.source_file)
 
 
 def unread(source: Source, fault: Fault) -> Judgement:
     name = NO_SYMBOL if source.header is None else source.header.name
-    return None if name == NO_SYMBOL else text_of(name), (make.class_finding(fault),), (), None, ()
+    return Judgement(None if name == NO_SYMBOL else text_of(name), (wording.class_finding(fault),))
 
 
 def format_findings(cls: ClassFile) -> list[Finding]:
-    return [make.method_finding(cls, method, method.fault) for method in cls.methods if method.fault is not None]
+    return [wording.method_finding(cls, method, method.fault) for method in cls.methods if method.fault is not None]
 
 
 def method_results(steps: list[Step], findings: list[Finding]) -> tuple[MethodResult, ...]:
@@ -75,17 +97,17 @@ def _own_findings(session: Session, subject: Subject, infer: bool) -> list[Findi
     findings: list[Finding] = []
     refusal = session.lookup.version_fault(cls)
     if refusal is not None:
-        findings.append(make.class_finding(refusal))
+        findings.append(wording.class_finding(refusal))
     elif cls.major > versions.NEWEST or (cls.minor != 0 and session.lookup.release == ANY_RELEASE):
-        findings += make.version_warnings(cls)
+        findings += wording.version_warnings(cls)
     # What is wrong with the class's own bytes is told below, method by method.
     if loaded.fault is not None and loaded.fault is not loaded.header.fault:
-        findings.append(make.load_finding(loaded, loaded.fault))
+        findings.append(wording.load_finding(loaded, loaded.fault))
     if loaded.header.fault is not None:
         findings += format_findings(cls)
     for step in verify_methods(cls, subject.lattice, infer):
         if not step.is_sound() or step.doubts is not None:
-            findings += make.step_findings(step)
+            findings += wording.step_findings(step)
     return _each_missing_class_once(findings) if len(findings) > 1 else findings
 
 
@@ -121,7 +143,7 @@ def _neighbour(session: Session, source: Source, infer: bool) -> tuple[Finding, 
         try:
             session.neighbours[source] = tuple(_own_findings(session, session.open(source), infer))
         except Fault as fault:
-            session.neighbours[source] = (make.class_finding(fault),)
+            session.neighbours[source] = (wording.class_finding(fault),)
     return session.neighbours[source]
 
 
@@ -132,6 +154,6 @@ def inherited_findings(supertype: str, findings: tuple[Finding, ...]) -> list[Fi
         cause = next(error for error in errors if verdict_of((error,)) == REJECTED)
         where = "" if cause.method is None else f" in {cause.method}"
         message = f"the supertype {supertype} is rejected: {cause.rule}{where}"
-        return [Finding("rejected-supertype", ERROR, message, found=supertype)]
+        return [Finding(REJECTED_SUPERTYPE, ERROR, message, found=supertype)]
     message = f"the supertype {supertype} is unresolved"
     return [Finding(e.rule, ERROR, f"{message}: {e.message}", missing=e.missing) for e in errors[:1]]

@@ -8,15 +8,15 @@ from mypy_extensions import i64
 from verifier.classfile.model import ClassFile
 from verifier.classfile.symbols import symbol_of, text_of
 from verifier.classpath.archive import OpenFiles
-from verifier.classpath.hierarchy import LoadedClass
 from verifier.classpath.inputs import collect
 from verifier.classpath.libraries import ClassPath
-from verifier.classpath.loader import Loader
-from verifier.classpath.lookup import ANY_RELEASE, Lookup
 from verifier.classpath.source import Source
 from verifier.engine.environment import Environment
 from verifier.findings.records import Finding
 from verifier.frames.lattice import Lattice
+from verifier.loading.hierarchy import LoadedClass
+from verifier.loading.loader import Loader
+from verifier.loading.lookup import ANY_RELEASE, Lookup
 
 _MOST_KEPT_PARSED: Final = 4_000
 

@@ -3,6 +3,7 @@
 from typing import Final
 
 from verifier.findings.fault import Fault
+from verifier.findings.traits import LIMIT_EXCEEDED
 
 MAX_CLASS_BYTES: Final = 64 << 20
 MAX_NESTED_ARCHIVE_BYTES: Final = 768 << 20  # All the compressed nested archives of a run, inflated.
@@ -17,7 +18,7 @@ STEPS_PER_EDGE: Final = 1_000
 
 
 def limit_exceeded(what: str) -> Fault:
-    return Fault("limit-exceeded", f"{what}, which is past what verify will check")
+    return Fault(LIMIT_EXCEEDED, f"{what}, which is past what verify will check")
 
 
 def too_much_work() -> Fault:

@@ -1,13 +1,10 @@
 """The results of a run, as plain data that the report formats only print."""
 
-from typing import Final, NamedTuple, final
+from typing import Final, Literal, NamedTuple, TypeAlias, final
 
-from mypy_extensions import mypyc_attr
+from verifier.findings.traits import OK, REJECTED, UNRESOLVED, Verdict, leaves_open
 
-OK: Final = "ok"
-REJECTED: Final = "rejected"
-UNRESOLVED: Final = "unresolved"
-
+Severity: TypeAlias = Literal["error", "warning"]
 ERROR: Final = "error"
 WARNING: Final = "warning"
 
@@ -18,15 +15,12 @@ BASELINE: Final = "baseline"
 # Of the JSON report, which users keep as a baseline.
 FORMAT_VERSION: Final = 1
 
-# Errors that leave the verdict open: the JVM might well accept the class.
-OPEN_RULES: Final = frozenset({"missing-class", "unreadable-class", "limit-exceeded"})
-
 
 class Finding(NamedTuple):
     """One broken rule. `method` is the name and descriptor; `missing` is the class that was not found."""
 
     rule: str
-    severity: str
+    severity: Severity
     message: str
     method: str | None = None
     offset: int | None = None
@@ -50,7 +44,7 @@ class MethodResult(NamedTuple):
 
     name: str
     descriptor: str
-    verdict: str
+    verdict: Verdict
     argument_slots: int
     max_stack: Limit
     max_locals: Limit
@@ -64,7 +58,6 @@ class Exemption(NamedTuple):
 
 
 @final
-@mypyc_attr(acyclic=True)
 class ClassResult:
     """The verdict on one class. Exempting a finding moves it to `exempted`, and never changes the verdict.
 
@@ -91,11 +84,11 @@ class ClassResult:
         return f"<ClassResult {self.source}: {self.verdict}, {len(self.findings)} findings>"
 
 
-def verdict_of(findings: tuple[Finding, ...]) -> str:
-    verdict = OK
+def verdict_of(findings: tuple[Finding, ...]) -> Verdict:
+    verdict: Verdict = OK
     for finding in findings:
         if finding.severity == ERROR:
-            if finding.rule not in OPEN_RULES:
+            if not leaves_open(finding.rule):
                 return REJECTED
             verdict = UNRESOLVED
     return verdict

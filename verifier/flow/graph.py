@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Final, NamedTuple, final
 
 from librt.vecs import vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from verifier.classfile import optable
 from verifier.classfile.decoder import (
@@ -39,7 +39,6 @@ class Edge(NamedTuple):
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Block:
     """Instructions from `start` up to `end`, of which only the `last` can branch, all under the same handlers.
 

@@ -2,7 +2,7 @@
 
 from typing import Final, final
 
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 NOWHERE: Final = -1
 
@@ -15,7 +15,6 @@ BY_LINKER: Final = "linker's walk"
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Extent:
     """The analysis is not bound by the declared limit, so it can tell what the limit should have been."""
 

@@ -3,7 +3,7 @@
 from typing import Final, TypeAlias, final
 
 from librt.vecs import vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from verifier.frames import types
 from verifier.frames.types import Type
@@ -18,7 +18,6 @@ Subroutines: TypeAlias = tuple[tuple[int, int], ...]
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Frame:
     """Never changed once made, so frames share their vectors. Locals past the end are top."""
 

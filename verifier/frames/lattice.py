@@ -3,12 +3,12 @@
 from typing import Final, final
 
 from verifier.classfile.symbols import FIRST_SYMBOL, OBJECT, Symbol, text_of
-from verifier.classpath.hierarchy import LoadedClass
-from verifier.classpath.loader import Loader
 from verifier.findings.fault import Fault
-from verifier.findings.records import OPEN_RULES
+from verifier.findings.traits import BROKEN_DEPENDENCY, MISSING_CLASS, leaves_open
 from verifier.frames import types
 from verifier.frames.types import CLONEABLE, NULL, SERIALIZABLE, TOP, Type
+from verifier.loading.hierarchy import LoadedClass
+from verifier.loading.loader import Loader
 
 
 @final
@@ -37,10 +37,10 @@ class Lattice:
         cls = self._loader.load(types.class_in(type))
         if cls.fault is None:
             return cls
-        if cls.fault.rule in OPEN_RULES:
+        if leaves_open(cls.fault.rule):
             self.doubts.append(cls)
         elif self.subject is not None:
-            raise Fault("broken-dependency", describe_failure(cls))
+            raise Fault(BROKEN_DEPENDENCY, describe_failure(cls))
         return None
 
     def superclass_named(self, name: Symbol) -> LoadedClass | None:
@@ -121,7 +121,7 @@ def describe_failure(cls: LoadedClass) -> str:
     """Why a class that another needs does not load."""
     assert cls.fault is not None
     name, culprit = text_of(cls.name), text_of(cls.culprit)
-    if cls.fault.rule == "missing-class":
+    if cls.fault.rule == MISSING_CLASS:
         return cls.fault.message if name == culprit else f"{culprit}, a supertype of {name}, was not found"
     whose = "" if name == culprit else f"its supertype {culprit}: "
     return f"{name} is needed here, but does not load: {whose}{cls.fault.message}"

@@ -11,8 +11,8 @@ from mypy_extensions import i64
 
 from verifier.classfile import names
 from verifier.classfile.binary import u1
+from verifier.classfile.describing import describe_descriptor
 from verifier.classfile.intmap import IntMap
-from verifier.classfile.listing import describe_descriptor
 from verifier.classfile.symbols import (
     FIRST_SYMBOL,
     Symbol,

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from verifier.findings.fault import InputError
 from verifier.interpreter import utf16
 from verifier.interpreter.code import Site
-from verifier.interpreter.linking import Method, RuntimeClass
 from verifier.interpreter.machine import Machine
 from verifier.interpreter.model.binding import STR, JavaError, to_java
 from verifier.interpreter.model.number_text import parse_real, parse_whole
+from verifier.interpreter.resolution import Method, RuntimeClass
 from verifier.interpreter.signals import Stop
 from verifier.interpreter.types import REFERENCE, Type
 from verifier.interpreter.values import NULL, Value

@@ -1,8 +1,8 @@
 """Where the interpreter learns the hierarchy: from the headers that the lookup finds."""
 
 from verifier.classfile.symbols import NO_SYMBOL, OBJECT, symbol_of, text_of
-from verifier.classpath.loader import Loader
 from verifier.interpreter.types import Lineage
+from verifier.loading.loader import Loader
 
 
 def lineage_in(loader: Loader, name: str) -> Lineage | None:

@@ -9,7 +9,7 @@ from verifier.classfile import access, tables
 from verifier.classfile import opcodes as op
 from verifier.classfile import pool as tags
 from verifier.classfile.decoder import Instruction
-from verifier.classfile.listing import describe_constant
+from verifier.classfile.describing import describe_constant
 from verifier.classfile.model import ClassFile
 from verifier.classfile.symbols import symbol_of
 from verifier.interpreter import budget as costs
@@ -18,7 +18,7 @@ from verifier.interpreter.budget import Allowance, Budget
 from verifier.interpreter.code import Body, Constants, Native, Site
 from verifier.interpreter.execution import step
 from verifier.interpreter.frame import Frame
-from verifier.interpreter.linking import (
+from verifier.interpreter.resolution import (
     FAILED,
     INITIALIZED,
     Field,

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 from verifier.classfile.decoder import Instruction
-from verifier.classfile.listing import describe_instruction
+from verifier.classfile.describing import describe_instruction
 from verifier.interpreter import utf16
 from verifier.interpreter.code import Body
 from verifier.interpreter.frame import Frame

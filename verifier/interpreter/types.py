@@ -5,7 +5,7 @@ from typing import Final, NamedTuple, final
 
 from mypy_extensions import i64
 
-from verifier.classfile.listing import describe_descriptor
+from verifier.classfile.describing import describe_descriptor
 
 # The tags of values. The first five are in the order in which opcodes come: iload, lload, fload...
 INT: Final = 0

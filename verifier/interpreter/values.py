@@ -2,7 +2,7 @@
 
 from typing import Final, final
 
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from verifier.interpreter.types import (
     ADDRESS,
@@ -21,7 +21,6 @@ TAG_NAMES: Final = ("int", "long", "float", "double", "reference")
 THIS: Final = -1
 
 
-@mypyc_attr(acyclic=True)
 class Value:
     def __init__(self, tag: i64) -> None:
         self.tag: Final = tag
@@ -32,7 +31,6 @@ class Value:
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Whole(Value):
     """An int or a long."""
 
@@ -42,7 +40,6 @@ class Whole(Value):
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Real(Value):
     """A float or a double."""
 

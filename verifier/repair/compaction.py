@@ -4,8 +4,6 @@
 
 import struct
 
-from verifier.analysis.slots import Renumbering
-from verifier.analysis.webs import Webs
 from verifier.classfile import attributes
 from verifier.classfile.model import ClassFile, Code, Member
 from verifier.classfile.pool import Pool
@@ -18,8 +16,10 @@ from verifier.frames.lattice import Lattice
 from verifier.repair import annotations
 from verifier.repair.changes import SLOTS, SLOTS_KEPT, Change, Repair
 from verifier.repair.editing import LARGEST_U2, ClassEditor, attributes_named, remove_frames
-from verifier.repair.layout import Layout
+from verifier.repair.reslotting import Reslotting
 from verifier.rules.step import Step
+from verifier.slots.renumbering import Renumbering
+from verifier.slots.webs import Webs
 
 _VARIABLE_TABLES = (attributes.VARIABLES, attributes.VARIABLE_TYPES)
 _UNDERSTOOD = {attributes.LINE_NUMBERS, attributes.STACK_MAP, *_VARIABLE_TABLES, *annotations.NAMES}
@@ -49,33 +49,38 @@ def _compacted(cls: ClassFile, method: Member, code: Code) -> CodeDraft | None:
     renumbering = Renumbering(Webs(infer_method(step)))
     if renumbering.max_locals >= code.max_locals:
         return None
-    pool, layout = cls.pool, Layout(code, renumbering.slots)
+    pool, reslotting = cls.pool, Reslotting(code, renumbering.slots)
     draft = draft_code(pool, code)
-    if layout.has_moved and any(pool.utf8(each.name_index) not in _UNDERSTOOD for each in draft.attributes):
+    if reslotting.has_moved and any(pool.utf8(each.name_index) not in _UNDERSTOOD for each in draft.attributes):
         raise TooLargeError("the code would grow, and an unknown attribute may hold offsets into it")
-    draft.max_locals, draft.code = renumbering.max_locals, layout.code
+    draft.max_locals, draft.code = renumbering.max_locals, reslotting.code
     draft.handlers = [
-        row._replace(start=layout.moved(row.start), end=layout.moved(row.end), target=layout.moved(row.target))
+        row._replace(
+            start=reslotting.moved(row.start), end=reslotting.moved(row.end), target=reslotting.moved(row.target)
+        )
         for row in draft.handlers
     ]
     if cls.major >= JAVA_6:
         remove_frames(pool, draft)
     for table in attributes_named(pool, draft, attributes.LINE_NUMBERS):
-        table.body = counted([_LINE.pack(layout.moved(at), line) for at, line in _LINE.iter_unpack(table.body[2:])])
+        table.body = counted([_LINE.pack(reslotting.moved(at), line) for at, line in _LINE.iter_unpack(table.body[2:])])
     for name in _VARIABLE_TABLES:
-        _move_variables(pool, attributes_named(pool, draft, name), renumbering, layout)
-    _move_annotations(annotations.TypeAnnotations(pool, draft), renumbering, layout)
+        _move_variables(pool, attributes_named(pool, draft, name), renumbering, reslotting)
+    _move_annotations(annotations.TypeAnnotations(pool, draft), renumbering, reslotting)
     return draft
 
 
-def _moved(rows: list[Variable], renumbering: Renumbering, layout: Layout) -> list[list[Variable]]:
+def _moved(rows: list[Variable], renumbering: Renumbering, reslotting: Reslotting) -> list[list[Variable]]:
     return [
-        [row._replace(start=layout.moved(start), end=layout.moved(end), slot=slot) for start, end, slot in placements]
+        [
+            row._replace(start=reslotting.moved(start), end=reslotting.moved(end), slot=slot)
+            for start, end, slot in placements
+        ]
         for row, placements in zip(rows, renumbering.placements(rows), strict=True)
     ]
 
 
-def _move_variables(pool: Pool, tables: list[AttributeDraft], renumbering: Renumbering, layout: Layout) -> None:
+def _move_variables(pool: Pool, tables: list[AttributeDraft], renumbering: Renumbering, reslotting: Reslotting) -> None:
     """Overlapping rows of one name can shrink to the same row, which the JVM would refuse."""
     seen = set()
     for table in tables:
@@ -84,7 +89,7 @@ def _move_variables(pool: Pool, tables: list[AttributeDraft], renumbering: Renum
         rows = list(_VARIABLE.iter_unpack(table.body[2:]))
         old = [Variable(start, start + length, slot, "", _text(pool, type)) for start, length, _, type, slot in rows]
         packed = []
-        for (_, _, name, type, _), parts in zip(rows, _moved(old, renumbering, layout), strict=True):
+        for (_, _, name, type, _), parts in zip(rows, _moved(old, renumbering, reslotting), strict=True):
             for part in parts:
                 if (key := (part.start, part.end, part.slot, name)) not in seen:
                     seen.add(key)
@@ -98,12 +103,12 @@ def _text(pool: Pool, index: int) -> str:
     return pool.text(index)
 
 
-def _move_annotations(table: annotations.TypeAnnotations, renumbering: Renumbering, layout: Layout) -> None:
+def _move_annotations(table: annotations.TypeAnnotations, renumbering: Renumbering, reslotting: Reslotting) -> None:
     for annotation in table.of_kind(annotations.INSTRUCTION):
-        annotation.place = layout.moved(annotation.place)
+        annotation.place = reslotting.moved(annotation.place)
     on_variables = table.of_kind(annotations.VARIABLE)
     if on_variables:
-        moved = iter(_moved([row for each in on_variables for row in each.variables], renumbering, layout))
+        moved = iter(_moved([row for each in on_variables for row in each.variables], renumbering, reslotting))
         for annotation in on_variables:
             annotation.variables = [part for _ in annotation.variables for part in next(moved)]
             annotation.is_dropped = not annotation.variables

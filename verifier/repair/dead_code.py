@@ -2,13 +2,13 @@
 
 from bisect import bisect_right
 
-from verifier.analysis.holding import Ranges
 from verifier.classfile import opcodes as op
 from verifier.classfile.model import Handler
 from verifier.classfile.pool import Pool
 from verifier.classfile.writer import CodeDraft, TooLargeError
 from verifier.repair.annotations import CATCH, INSTRUCTION, TypeAnnotations
 from verifier.repair.editing import LARGEST_U2
+from verifier.slots.holding import Ranges
 
 
 def neutralise(pool: Pool, draft: CodeDraft, dead: Ranges) -> Ranges:

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 
 from verifier.classpath.archive import OpenFiles, open_archive
 from verifier.findings.fault import Fault, InputError
-from verifier.repair.archives import ArchiveChanges
+from verifier.repair.zip_copy import ArchiveChanges
 
 
 def plan_targets(paths: list[str], out: str, overwrites: bool) -> dict[str, str]:

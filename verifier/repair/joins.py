@@ -9,23 +9,23 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from verifier.analysis.liveness import Liveness
 from verifier.classfile.decoder import instruction_starts
 from verifier.classfile.symbols import FIRST_SYMBOL, OBJECT, bytes_of, symbol_of, text_of
 from verifier.classfile.tables import variables
-from verifier.classpath.loader import Loader
 from verifier.drivers.declared_frames import FIRST_FRAME, read_frames
 from verifier.drivers.inference import Inference
 from verifier.findings.fault import Fault
-from verifier.findings.records import OPEN_RULES
+from verifier.findings.traits import BROKEN_DEPENDENCY, MISSING_CLASS, leaves_open
 from verifier.frames import types
 from verifier.frames.frame import Frame
 from verifier.frames.lattice import Lattice, describe_failure
 from verifier.frames.types import TOP, Type
+from verifier.loading.loader import Loader
 from verifier.repair.changes import Obstacle, Repair
-from verifier.repair.tables import Frames
+from verifier.repair.frame_tables import Frames
 from verifier.repair.uses import Join, trace_uses
 from verifier.rules.step import Step
+from verifier.slots.liveness import Liveness
 
 _STEPS_PER_JOIN: Final = 1_000
 _STEPS_PER_CLASS: Final = 100
@@ -147,9 +147,9 @@ class _Chooser:
         place = f"slot {join.slot}" if join.slot >= 0 else f"stack slot {join.position}"
         other = next(source for source in sources if source is not cls)
         merging = f"the frame here must merge {text_of(cls.name)} with {text_of(other.name)} in {place}"
-        rule = cls.fault.rule if cls.fault.rule in OPEN_RULES else "broken-dependency"
+        rule = cls.fault.rule if leaves_open(cls.fault.rule) else BROKEN_DEPENDENCY
         fault = Fault(rule, f"{merging}, but {describe_failure(cls)}", offset=join.offset)
-        missing = text_of(cls.culprit) if rule == "missing-class" else None
+        missing = text_of(cls.culprit) if rule == MISSING_CLASS else None
         return Obstacle(self._step.cls, self._step.method, fault, missing)
 
     def _is_interface(self, type: Type) -> bool:

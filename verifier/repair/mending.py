@@ -2,23 +2,24 @@
 
 from typing import Final, final
 
-from verifier.analysis.limits import measure
 from verifier.classfile.attributes import STACK_MAP
 from verifier.classfile.model import ClassFile, Code, Member
 from verifier.classfile.symbols import bytes_of
 from verifier.classfile.writer import AttributeDraft, TooLargeError, draft_code
-from verifier.classpath.loader import Loader
 from verifier.drivers.choice import analyse
 from verifier.drivers.inference import Inference
+from verifier.drivers.limits import measure
 from verifier.findings.fault import Fault
+from verifier.findings.traits import MISSING_FRAME
 from verifier.flow.graph import ControlFlow
 from verifier.frames.extent import BY_FRAME
 from verifier.frames.lattice import Lattice
+from verifier.loading.loader import Loader
 from verifier.repair.changes import DEAD_CODE, Change, Obstacle, Repair
 from verifier.repair.dead_code import neutralise
 from verifier.repair.editing import ClassEditor, declarable, remove_frames
+from verifier.repair.frame_tables import TableEncoder, frames_needed, has_join
 from verifier.repair.joins import settle_joins
-from verifier.repair.tables import TableEncoder, frames_needed, has_join
 from verifier.rules.step import Step
 
 _STACK_MAP_NAME: Final = bytes_of(STACK_MAP)
@@ -80,7 +81,7 @@ class _Framing:
         except Fault as fault:
             step.fail(fault)
         except TooLargeError as error:
-            step.fail(Fault("missing-frame", f"no frames fit: {error}"))
+            step.fail(Fault(MISSING_FRAME, f"no frames fit: {error}"))
         if step.fault is not None:
             self._repair.obstacles.append(Obstacle(self._cls, method, step.fault))
 

@@ -17,7 +17,7 @@ from verifier.frames import types
 from verifier.frames.frame import Frame
 from verifier.frames.lattice import Lattice
 from verifier.frames.types import Type
-from verifier.repair.tables import Frames
+from verifier.repair.frame_tables import Frames
 from verifier.rules.control import caught_type
 from verifier.rules.dispatch import apply_rule
 from verifier.rules.protection import check_protected

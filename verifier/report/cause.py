@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from verifier.analysis.cause import FRAMES, Cause
-from verifier.analysis.snapshots import Cell
 from verifier.api.diagnosing import causes
-from verifier.api.report import Report
+from verifier.api.results import Report
+from verifier.diagnosis.cause import Cause
+from verifier.diagnosis.snapshots import Cell
 from verifier.findings.records import Finding
+from verifier.findings.traits import FRAMES
 from verifier.report.terminal import coloured, columns, printable
 from verifier.report.text import Explainer
 

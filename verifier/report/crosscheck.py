@@ -5,7 +5,8 @@ import shlex
 from collections.abc import Iterator
 
 from verifier.api.crosschecking import CrosscheckResult
-from verifier.findings.records import ERROR, OK, WARNING
+from verifier.findings.records import ERROR, WARNING
+from verifier.findings.traits import OK
 from verifier.report import json_format, text
 from verifier.report.terminal import coloured, columns, counted, printable
 

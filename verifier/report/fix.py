@@ -4,8 +4,9 @@ import json
 from collections.abc import Iterator
 
 from verifier.api.fixing import ClassFix, FixReport
-from verifier.engine.fixing import FIXED, LEFT, LOADABLE, UNCHANGED
-from verifier.findings.records import ERROR, OK, UNRESOLVED, Finding
+from verifier.engine.repair_trials import FIXED, LEFT, LOADABLE, UNCHANGED
+from verifier.findings.records import ERROR, Finding
+from verifier.findings.traits import FRAME_MISMATCH, MALFORMED_STACK_MAP, MISSING_FRAME, OK, UNRESOLVED
 from verifier.repair.changes import DEAD_CODE, SLOTS_KEPT, Change
 from verifier.report.json_format import document, finding_object
 from verifier.report.terminal import coloured, columns, counted, printable
@@ -13,7 +14,7 @@ from verifier.report.text import finding_lines, missing_classes
 
 # Changes that the user could not have expected are told even without being asked for.
 _ALWAYS_TOLD = {DEAD_CODE, SLOTS_KEPT}
-_FRAME_RULES = {"missing-frame", "frame-mismatch", "bad-frame", "malformed-stack-map"}
+_FRAME_RULES = {MISSING_FRAME, FRAME_MISMATCH, "bad-frame", MALFORMED_STACK_MAP}
 
 
 def render(fixes: FixReport, lists_all: bool, wrote_frames: bool, is_dry: bool) -> Iterator[str]:

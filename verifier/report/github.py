@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from verifier.api.report import PASSED, Report, Strictness
+from verifier.api.results import PASSED, Report, Strictness
 from verifier.report.sources import container_path, source_path
 from verifier.report.terminal import printable
 from verifier.report.text import place_of, summary

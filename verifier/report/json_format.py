@@ -5,16 +5,9 @@ from collections.abc import Iterator
 from json.encoder import encode_basestring_ascii as quoted
 
 from verifier import __version__
-from verifier.api.report import Report
-from verifier.findings.records import (
-    FORMAT_VERSION,
-    OK,
-    REJECTED,
-    UNRESOLVED,
-    ClassResult,
-    Finding,
-    MethodResult,
-)
+from verifier.api.results import Report
+from verifier.findings.records import FORMAT_VERSION, ClassResult, Finding, MethodResult
+from verifier.findings.traits import OK, REJECTED, UNRESOLVED
 
 _ALWAYS = {"rule", "severity", "method", "offset", "line", "message"}
 

@@ -6,8 +6,9 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import click
 
-from verifier.api.report import FAILED, PASSED, Report, Strictness
-from verifier.findings.records import OK, ClassResult
+from verifier.api.results import FAILED, PASSED, Report, Strictness
+from verifier.findings.records import ClassResult
+from verifier.findings.traits import OK
 from verifier.report.sources import container_path
 from verifier.report.terminal import printable
 from verifier.report.text import finding_lines, summary

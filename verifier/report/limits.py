@@ -4,15 +4,15 @@ import csv
 import io
 from collections.abc import Iterator
 
-from verifier.analysis.timeline import Timeline
 from verifier.api.measuring import EXACT, TOO_LARGE, TOO_SMALL, UNKNOWN, LimitsReport, standing
 from verifier.findings.records import ERROR, WARNING, ClassResult, Finding, Limit, MethodResult
+from verifier.findings.traits import LIMITS, traits_of
 from verifier.report import json_format
 from verifier.report.slots import LEGEND, timeline_lines
 from verifier.report.terminal import coloured, columns, counted, printable
 from verifier.report.text import finding_lines
+from verifier.slots.timeline import Timeline
 
-_SHOWN_IN_ROWS = {"max-stack-too-small", "max-locals-too-small"}
 _CSV_HEAD = (
     "source", "class", "method", "descriptor", "standing", "argument_slots",
     "max_stack_declared", "max_stack_computed", "max_stack_reason",
@@ -41,7 +41,7 @@ def render_text(limits: LimitsReport) -> Iterator[str]:
 
 def _obstacles(result: ClassResult) -> list[Finding]:
     """What kept a limit from being computed."""
-    return [finding for finding in result.findings if finding.rule not in _SHOWN_IN_ROWS]
+    return [finding for finding in result.findings if traits_of(finding.rule).lies_in != LIMITS]
 
 
 def _row(method: MethodResult) -> tuple[str, str, str, str]:

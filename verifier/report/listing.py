@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import click
 
-from verifier.analysis.snapshots import Cell
 from verifier.api.explaining import Explanation, MethodExplanation
+from verifier.diagnosis.snapshots import Cell
 from verifier.findings.records import ERROR, Finding
 from verifier.report.cause import cause_lines, describe_locals, describe_stack, fix_call, shortened
 from verifier.report.limits import describe_limits

@@ -11,8 +11,8 @@ from string import Template
 
 import click
 
-from verifier.analysis.snapshots import Cell
 from verifier.api.explaining import Explanation, MethodExplanation
+from verifier.diagnosis.snapshots import Cell
 from verifier.report.limits import describe_limits, timeline_record
 from verifier.report.listing import edge_label, explained_finding, faults_of, other_findings
 from verifier.report.page_layout import Layout, Sketch, lay_out

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Collection, Iterator
 
 from verifier.findings.catalogue import Rule
-from verifier.findings.records import OPEN_RULES, UNRESOLVED
+from verifier.findings.traits import UNRESOLVED, leaves_open
 from verifier.report.terminal import coloured, columns
 
 _WIDTH = 80
@@ -21,7 +21,7 @@ Every finding names one of these rules; `verify rules NAME` prints its entry. Th
 | warning | The verdict is not affected; `--strict` fails on it |
 | lint | A warning that is given only with `--lint NAME` or `--lint all` |
 
-`verify rules --format markdown` writes this page from `verifier/findings/rules.toml`.
+`verify rules --format markdown` writes this page from the files in `verifier/findings/catalogue/`.
 """
 
 
@@ -61,7 +61,7 @@ def _kind(rule: Rule) -> str:
 
 
 def _colour(rule: Rule) -> str:
-    return UNRESOLVED if rule.name in OPEN_RULES else rule.severity
+    return UNRESOLVED if leaves_open(rule.name) else rule.severity
 
 
 def _markdown(text: str) -> str:

@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from verifier import __version__
 from verifier.api.exempting import Fingerprint, fingerprint, identity
-from verifier.api.report import Report
+from verifier.api.results import Report
 from verifier.findings.catalogue import Rule, catalogue
 from verifier.findings.records import ClassResult, Finding
 from verifier.report.sources import container_path, source_path

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from verifier.analysis.holding import Ranges
-from verifier.analysis.timeline import LOCAL, Timeline, Value
 from verifier.report.terminal import printable
+from verifier.slots.holding import Ranges
+from verifier.slots.timeline import LOCAL, Tenant, Timeline
 
 LEGEND = "In a timeline, = is live, - is dead, and ~ is a dead reference that still keeps its object reachable."
 
@@ -26,7 +26,7 @@ def timeline_lines(timeline: Timeline, max_locals: int | None, indent: str) -> I
     yield f"{indent}{reuse} reused; renumbering would {gain}"
 
 
-def _row(value: Value, length: int) -> tuple[str, str, str, str, str, str]:
+def _row(value: Tenant, length: int) -> tuple[str, str, str, str, str, str]:
     slots = str(value.slot) if value.width == 1 else f"{value.slot}-{value.slot + value.width - 1}"
     name = value.name or ""
     if value.role != LOCAL and value.role != name:
@@ -38,7 +38,7 @@ def _row(value: Value, length: int) -> tuple[str, str, str, str, str, str]:
     return slots, _bar(value, length), printable(value.type), printable(name), live, "; ".join(notes)
 
 
-def _bar(value: Value, length: int) -> str:
+def _bar(value: Tenant, length: int) -> str:
     width = min(length, _WIDEST_BAR)
     bar = "." * width
     for mark, spans in ("~" if value.pinned else "-", value.held), ("=", value.live):

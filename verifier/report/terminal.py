@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import click
 
-from verifier.findings.records import ERROR, OK, REJECTED, UNRESOLVED, WARNING
+from verifier.findings.records import ERROR, WARNING
+from verifier.findings.traits import OK, REJECTED, UNRESOLVED
 
 _COLOURS = {OK: "green", REJECTED: "red", ERROR: "red", UNRESOLVED: "yellow", WARNING: "yellow"}
 _WIDEST_PADDED = 60

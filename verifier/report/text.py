@@ -3,27 +3,15 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 
-from verifier.api.report import Report
-from verifier.findings.records import (
-    BASELINE,
-    IGNORED,
-    OK,
-    OPEN_RULES,
-    REJECTED,
-    UNRESOLVED,
-    WARNING,
-    ClassResult,
-    Finding,
-    Limit,
-)
+from verifier.api.results import Report
+from verifier.findings.records import BASELINE, IGNORED, WARNING, ClassResult, Finding, Limit
+from verifier.findings.traits import OK, REJECTED, TRAITS, UNRESOLVED, leaves_open, traits_of
 from verifier.report.terminal import coloured, columns, counted, printable
 
 # Further lines on a finding, by the position of its class in the report.
 Explainer = Callable[[int, Finding], list[str]]
 
 _MOST_MISSING = 12
-# These strike many classes for one reason, so a few examples say it all.
-_WHOLESALE_RULES = ("rejected-supertype", "unsupported-version", "newer-version", "preview-class", "misplaced-class")
 _MOST_REPEATS = 3
 
 
@@ -35,13 +23,13 @@ def render(report: Report, explain: Explainer | None = None) -> Iterator[str]:
     for position, result in enumerate(report.classes):
         for finding in result.findings:
             seen[finding.rule] += 1
-            is_repeat = finding.rule in _WHOLESALE_RULES and seen[finding.rule] > _MOST_REPEATS
+            is_repeat = traits_of(finding.rule).is_wholesale and seen[finding.rule] > _MOST_REPEATS
             if (finding.missing is None or is_alone) and not is_repeat:
                 yield from finding_lines(result, finding)
                 yield from explain(position, finding) if explain else ()
                 yield ""
-    for rule in _WHOLESALE_RULES:
-        if seen[rule] > _MOST_REPEATS:
+    for rule, traits in TRAITS.items():
+        if traits.is_wholesale and seen[rule] > _MOST_REPEATS:
             yield f"{rule}: {counted(seen[rule] - _MOST_REPEATS, 'more class')}; --format json lists all"
             yield ""
     yield from missing_classes(report)
@@ -50,7 +38,7 @@ def render(report: Report, explain: Explainer | None = None) -> Iterator[str]:
 
 
 def finding_lines(result: ClassResult, finding: Finding) -> list[str]:
-    label = UNRESOLVED if finding.rule in OPEN_RULES else finding.severity
+    label = UNRESOLVED if leaves_open(finding.rule) else finding.severity
     return [
         f"{coloured(f'{label}[{finding.rule}]', label)}: {printable(finding.message)}",
         f"  --> {printable(result.source)}{''.join(f', {printable(part)}' for part in place_of(result, finding))}",

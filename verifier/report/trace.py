@@ -4,7 +4,8 @@ import json
 from collections.abc import Iterator
 
 from verifier.api.running import Peak, RunResult
-from verifier.findings.records import ERROR, FORMAT_VERSION, UNRESOLVED
+from verifier.findings.records import ERROR, FORMAT_VERSION
+from verifier.findings.traits import UNRESOLVED
 from verifier.interpreter.launch import STOPPED, VIOLATED
 from verifier.interpreter.tracing import Call, Event, Step
 from verifier.report import text

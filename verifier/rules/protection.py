@@ -5,12 +5,12 @@ from typing import Final
 from mypy_extensions import i64
 
 from verifier.classfile import access, pool
+from verifier.classfile.header import ABSENT
 from verifier.classfile.symbols import INIT, OBJECT, intern, pair, text_of
-from verifier.classpath.header import ABSENT
-from verifier.classpath.hierarchy import LoadedClass
 from verifier.findings.fault import Fault
 from verifier.frames import types
 from verifier.frames.types import Type
+from verifier.loading.hierarchy import LoadedClass
 from verifier.rules.step import Step
 
 _CLONE: Final = intern(b"clone")

@@ -3,14 +3,13 @@
 from typing import Final, final
 
 from librt.vecs import vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from verifier.classfile import names
 from verifier.classfile.decoder import mnemonic, opcode_at
 from verifier.classfile.intmap import zeros
 from verifier.classfile.model import ClassFile, Code, Member
 from verifier.classfile.symbols import INIT, OBJECT
-from verifier.classpath.hierarchy import LoadedClass
 from verifier.findings.budgets import MAX_METHOD_STEPS, STEPS_PER_KEPT_SLOT, too_much_work
 from verifier.findings.fault import Fault
 from verifier.frames import extent, types
@@ -18,12 +17,12 @@ from verifier.frames.extent import Extent
 from verifier.frames.frame import THIS_UNINITIALIZED, Frame
 from verifier.frames.lattice import Lattice
 from verifier.frames.types import TOP, Type
+from verifier.loading.hierarchy import LoadedClass
 
 _ROOM: Final = 16
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Step:
     """One method under analysis. When a driver is done with it, it also holds the outcome."""
 

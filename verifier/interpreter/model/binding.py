@@ -14,8 +14,8 @@ from verifier.classfile import opcodes as op
 from verifier.interpreter import arithmetic
 from verifier.interpreter.budget import CHAR_BYTES
 from verifier.interpreter.code import Native
-from verifier.interpreter.linking import STATIC_PREFIX
 from verifier.interpreter.machine import Machine
+from verifier.interpreter.resolution import STATIC_PREFIX
 from verifier.interpreter.types import DOUBLE, FLOAT, INT, LONG, Type
 from verifier.interpreter.values import NULL, VOID, Instance, Real, Value, Whole
 

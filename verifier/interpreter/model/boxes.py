@@ -6,7 +6,7 @@ import operator
 import struct
 from typing import Any
 
-from verifier.classfile.listing import PRIMITIVE_NAMES
+from verifier.classfile.describing import PRIMITIVE_NAMES
 from verifier.interpreter.arithmetic import convert, narrowed, unsigned
 from verifier.interpreter.machine import Machine
 from verifier.interpreter.model import maths

@@ -1,0 +1,117 @@
+"""Explains the faults that arise where control arrives: at a declared frame, or where paths merge."""
+
+# uncompiled
+
+from typing import NamedTuple
+
+from verifier.classfile import opcodes as op
+from verifier.diagnosis.blame import Blame, describe_state, describe_type
+from verifier.diagnosis.origins import LOCAL, STACK, Spot, Transfer
+from verifier.diagnosis.traces import Trace
+from verifier.findings.fault import Fault
+from verifier.flow.graph import EXCEPTION, FALL_THROUGH
+from verifier.frames import types
+from verifier.frames.frame import THIS_UNINITIALIZED
+
+
+class Difference(NamedTuple):
+    """A slot in which a declared frame does not fit what arrives."""
+
+    spot: str
+    arrives: str
+    declared: str
+
+
+def explain_missing_frame(blame: Blame, fault: Fault) -> None:
+    blame.label(fault.offset if fault.target < 0 else fault.target, "a frame must be declared here")
+    blame.notes.append(
+        "from class version 51, a frame is needed at each branch target and handler, and after a goto, return or athrow"
+    )
+
+
+def explain_mismatch(blame: Blame, fault: Fault) -> list[Difference]:
+    """The trace is by checking, so its step still holds what arrived."""
+    step, target = blame.trace.step, fault.target
+    declared = blame.trace.declared[target]
+    blame.label(target, "the frame declared here does not fit")
+    transfer = blame.history.transfer(fault.offset, target) if step.offset >= 0 else None
+    if transfer is not None and (fault.slot >= 0 or fault.stack_slot >= 0):
+        spot = Spot(target, LOCAL, fault.slot) if fault.slot >= 0 else Spot(target, STACK, fault.stack_slot)
+        if spot.area == LOCAL and blame.history.is_choice(transfer):
+            state = describe_state(spot, step.local(fault.slot))
+            blame.label(fault.offset, f"{state} when {blame.describe(transfer)}")
+        is_late = spot.area == LOCAL and blame.history.throws_late(transfer)
+        is_late = is_late and step.local(fault.slot) != blame.trace.frames[fault.offset].local(fault.slot)
+        blame.value(spot, only=transfer._replace(kind=FALL_THROUGH) if is_late else transfer)
+    arriving = [step.local(slot) for slot in range(len(declared.locals))]
+    differences = _compare(blame.trace, "slot", arriving, list(declared.locals))
+    stack = list(step.stack[: step.depth]) if transfer is None else _stack_on(blame, transfer)
+    if stack is not None and len(stack) != len(declared.stack):
+        differences.insert(0, Difference("stack depth", str(len(stack)), str(len(declared.stack))))
+    elif stack is not None:
+        differences[:0] = _compare(blame.trace, "stack slot", stack, list(declared.stack))
+    return differences
+
+
+def _compare(trace: Trace, area: str, arriving: list[int], declared: list[int]) -> list[Difference]:
+    return [
+        Difference(f"{area} {slot}", describe_type(found), types.describe(expected))
+        for slot, (found, expected) in enumerate(zip(arriving, declared, strict=True))
+        if not (types.is_upper_half(expected) and arriving[slot - 1] != declared[slot - 1])
+        and not trace.step.accepts(expected, found)
+    ]
+
+
+def explain_merge(blame: Blame, fault: Fault) -> None:
+    """Two paths bring stacks of different heights, or with different types in a slot."""
+    ours = blame.history.transfer(fault.offset, fault.target)
+    stack, position = _stack_on(blame, ours), fault.stack_slot
+    blame.label(fault.target, "the paths meet here, and must bring the same stack")
+    if stack is None:
+        return
+    for transfer in blame.history.arrivals(fault.target):
+        blame.history.charge()
+        other = _stack_on(blame, transfer)
+        if other is not None and _clash(stack, other, position):
+            _describe_arrival(blame, transfer, other, stack, position)
+            _describe_arrival(blame, ours, stack, other, position)
+            return
+    _describe_arrival(blame, ours, stack, stack, position)
+
+
+def _clash(first: list[int], second: list[int], position: int) -> bool:
+    if position < 0 or len(first) != len(second):
+        return len(first) != len(second)
+    return first[position] != second[position] and not all(types.is_object(s[position]) for s in (first, second))
+
+
+def _describe_arrival(blame: Blame, transfer: Transfer, stack: list[int], other: list[int], position: int) -> None:
+    """Where the heights differ, the value to blame is the lowest that the other stack lacks."""
+    spot = Spot(transfer.target, STACK, len(other) if position < 0 else position)
+    if spot.slot < len(stack):
+        blame.path = []
+        blame.value(spot, only=transfer)
+    brings = f"a stack of depth {len(stack)}" if stack else "an empty stack"
+    if 0 <= position < len(stack):
+        brings = f"{types.describe(stack[position])} in stack slot {position}"
+    when = f"when {blame.describe(transfer)}, it" if blame.history.is_choice(transfer) else "this path"
+    blame.label(transfer.source, f"{when} reaches {transfer.target} with {brings}")
+
+
+def _stack_on(blame: Blame, transfer: Transfer) -> list[int] | None:
+    if transfer.kind == EXCEPTION:
+        return [blame.history.caught(transfer)]
+    after = blame.trace.after(transfer.source)
+    return None if after is None else list(after.stack)
+
+
+def guarded_super_call(trace: Trace) -> int | None:
+    """The offset of a call of super() or this() that a handler covers. No frame can be declared for that."""
+    handlers = trace.code.handlers()
+    for offset, frame in trace.frames.items() if handlers else ():
+        if frame.flags & THIS_UNINITIALIZED and trace.instructions[offset].opcode == op.INVOKESPECIAL:
+            after = trace.after(offset)
+            if after is not None and not after.flags & THIS_UNINITIALIZED:
+                if any(handler.start <= offset < handler.end for handler in handlers):
+                    return offset
+    return None

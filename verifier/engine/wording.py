@@ -1,0 +1,107 @@
+"""Turns faults, doubts and exceeded limits into findings."""
+
+from verifier.classfile import versions
+from verifier.classfile.model import ClassFile, Member
+from verifier.classfile.symbols import bytes_of, text_of
+from verifier.classfile.tables import line_at
+from verifier.classpath.archive import Entry
+from verifier.classpath.source import Source
+from verifier.drivers.limits import reason_for, setting_offset
+from verifier.findings.fault import Fault
+from verifier.findings.records import ERROR, WARNING, Finding
+from verifier.findings.traits import (
+    MAX_LOCALS_TOO_SMALL,
+    MAX_STACK_TOO_SMALL,
+    MISSING_CLASS,
+    REJECTED_SUPERTYPE,
+    leaves_open,
+)
+from verifier.frames.extent import NOWHERE, Extent
+from verifier.frames.lattice import describe_failure
+from verifier.loading.hierarchy import LoadedClass
+from verifier.rules.step import Step
+
+_LARGEST_LIMIT = 0xFFFF
+
+
+def class_finding(fault: Fault) -> Finding:
+    return Finding(fault.rule, ERROR, fault.message, expected=fault.expected, found=fault.found)
+
+
+def method_finding(cls: ClassFile, method: Member, fault: Fault, missing: str | None = None) -> Finding:
+    offset = fault.offset if fault.offset >= 0 else None
+    line = None if offset is None or method.code is None else line_at(cls, method.code, offset)
+    return Finding(fault.rule, ERROR, fault.message, method.label(), offset, line, fault.expected, fault.found, missing)
+
+
+def step_findings(step: Step) -> list[Finding]:
+    faults = []
+    if step.stack_use.is_exceeded():
+        faults.append(Fault(MAX_STACK_TOO_SMALL, _describe_excess(step, "max_stack", step.stack_use)))
+        _locate_excess(faults[-1], step.stack_use)
+    if step.locals_use.is_exceeded():
+        faults.append(Fault(MAX_LOCALS_TOO_SMALL, _describe_excess(step, "max_locals", step.locals_use)))
+        _locate_excess(faults[-1], step.locals_use)
+    if step.fault is not None:
+        faults.append(step.fault)
+    findings = [method_finding(step.cls, step.method, fault) for fault in faults]
+    for cls, offset in (step.doubts or {}).items():
+        assert cls.fault is not None
+        fault = Fault(cls.fault.rule, describe_failure(cls), offset=offset)
+        findings.append(method_finding(step.cls, step.method, fault, _missing_name(cls)))
+    return findings
+
+
+def _describe_excess(step: Step, name: str, use: Extent) -> str:
+    needed = f"{'' if step.fault is None else 'at least '}{use.needed()}"
+    beyond = ", more than a class file can declare" if use.needed() > _LARGEST_LIMIT else ""
+    return f"{name} is {use.declared}, but the method needs {needed}{beyond}, for {reason_for(step, use)}"
+
+
+def _locate_excess(fault: Fault, use: Extent) -> None:
+    fault.offset = setting_offset(use) if use.first_excess == NOWHERE else use.first_excess
+    fault.expected, fault.found = str(use.needed()), str(use.declared)
+
+
+def _missing_name(cls: LoadedClass) -> str | None:
+    return text_of(cls.culprit) if cls.fault is not None and cls.fault.rule == MISSING_CLASS else None
+
+
+def load_finding(cls: LoadedClass, fault: Fault) -> Finding:
+    """Why a class under test does not load, when its own bytes are well formed."""
+    if cls.culprit == cls.name:
+        return class_finding(fault)
+    supertype = f"the supertype {text_of(cls.culprit)}"
+    if fault.rule == MISSING_CLASS:
+        return Finding(fault.rule, ERROR, f"{supertype} was not found", missing=_missing_name(cls))
+    rule = fault.rule if leaves_open(fault.rule) else REJECTED_SUPERTYPE
+    return Finding(rule, ERROR, f"{supertype} does not load: {fault.message}", found=text_of(cls.culprit))
+
+
+def version_warnings(cls: ClassFile) -> list[Finding]:
+    warnings = []
+    if cls.major > versions.NEWEST:
+        message = f"class file version {cls.major} is newer than verify; it is checked as {versions.NEWEST}"
+        warnings.append(Finding("newer-version", WARNING, message))
+    if versions.is_preview(cls.major, cls.minor):
+        message = f"only Java {versions.release_of(cls.major)} with --enable-preview loads this class"
+        warnings.append(Finding("preview-class", WARNING, message))
+    return warnings
+
+
+def placement_findings(source: Source, cls: ClassFile) -> list[Finding]:
+    """A loose file may have any name, but a class loader looks for an archive's entry by the class's name."""
+    findings = []
+    if isinstance(source, Entry):
+        if source.is_duplicate:
+            message = "the archive has a later entry of this name, which Java loads instead"
+            findings.append(Finding("duplicate-entry", WARNING, message))
+        if source.name != cls.name:
+            name = text_of(cls.name)
+            if bytes_of(source.name).endswith(b"/" + bytes_of(cls.name)):
+                message = f"the entry holds {name}, which a class path with this archive on it does not reach"
+                findings.append(Finding("misplaced-class", WARNING, message))
+            else:
+                message = f"the entry holds the class {name}, so the JVM can load it under neither name"
+                findings.append(Finding("wrong-name", ERROR, message, expected=text_of(source.name), found=name))
+    return findings

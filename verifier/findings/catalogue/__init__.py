@@ -1,0 +1,28 @@
+"""What each rule means, from the TOML files of this folder. An example is assembler text that breaks the rule."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from verifier.findings.records import ERROR, Severity
+
+
+class Rule(NamedTuple):
+    """A `lint` rule is checked only on request. `jvms` is a section number, or empty for a rule of our own."""
+
+    name: str
+    severity: Severity
+    lint: bool
+    jvms: str
+    summary: str
+    explanation: str
+    example: str
+
+
+@cache
+def catalogue() -> dict[str, Rule]:
+    files = sorted(Path(__file__).parent.glob("*.toml"))
+    entries = tomllib.loads("".join(file.read_text(encoding="utf-8") for file in files))
+    defaults = {"severity": ERROR, "lint": False, "jvms": ""}
+    return {name: Rule(name, **(defaults | entry)) for name, entry in entries.items()}

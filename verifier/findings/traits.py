@@ -1,0 +1,67 @@
+"""The properties of rules that steer behaviour. They belong to the catalogue, but a run must not wait for its prose."""
+
+from typing import Final, Literal, NamedTuple, TypeAlias
+
+Verdict: TypeAlias = Literal["ok", "rejected", "unresolved"]
+OK: Final = "ok"
+REJECTED: Final = "rejected"
+UNRESOLVED: Final = "unresolved"
+
+# What `verify fix` would have to rewrite.
+Remedy: TypeAlias = Literal["limits", "frames"]
+LIMITS: Final = "limits"
+FRAMES: Final = "frames"
+
+# Rules that more than one module speaks of.
+MISSING_CLASS: Final = "missing-class"
+UNREADABLE_CLASS: Final = "unreadable-class"
+LIMIT_EXCEEDED: Final = "limit-exceeded"
+BROKEN_DEPENDENCY: Final = "broken-dependency"
+REJECTED_SUPERTYPE: Final = "rejected-supertype"
+MAX_STACK_TOO_SMALL: Final = "max-stack-too-small"
+MAX_LOCALS_TOO_SMALL: Final = "max-locals-too-small"
+MISSING_FRAME: Final = "missing-frame"
+FRAME_MISMATCH: Final = "frame-mismatch"
+MALFORMED_STACK_MAP: Final = "malformed-stack-map"
+
+
+class Traits(NamedTuple):
+    """`verdict` is what an error of the rule makes of its class, and `lies_in` the part that a repair can rewrite.
+
+    A fault that `ends_checking` denies a class of version 50 its second chance by inference. A rule that
+    `is_wholesale` strikes many classes for one reason.
+    """
+
+    verdict: Verdict = REJECTED
+    lies_in: Remedy | None = None
+    ends_checking: bool = False
+    is_wholesale: bool = False
+
+
+_USUAL: Final = Traits()
+TRAITS: Final = {
+    MISSING_CLASS: Traits(verdict=UNRESOLVED),
+    UNREADABLE_CLASS: Traits(verdict=UNRESOLVED),
+    LIMIT_EXCEEDED: Traits(verdict=UNRESOLVED, ends_checking=True),
+    BROKEN_DEPENDENCY: Traits(ends_checking=True),
+    MAX_STACK_TOO_SMALL: Traits(lies_in=LIMITS),
+    MAX_LOCALS_TOO_SMALL: Traits(lies_in=LIMITS),
+    MISSING_FRAME: Traits(lies_in=FRAMES),
+    FRAME_MISMATCH: Traits(lies_in=FRAMES),
+    "bad-frame": Traits(lies_in=FRAMES),
+    MALFORMED_STACK_MAP: Traits(lies_in=FRAMES, ends_checking=True),
+    REJECTED_SUPERTYPE: Traits(is_wholesale=True),
+    "unsupported-version": Traits(is_wholesale=True),
+    "newer-version": Traits(is_wholesale=True),
+    "preview-class": Traits(is_wholesale=True),
+    "misplaced-class": Traits(is_wholesale=True),
+}
+
+
+def traits_of(rule: str) -> Traits:
+    return TRAITS.get(rule, _USUAL)
+
+
+def leaves_open(rule: str) -> bool:
+    """Whether the JVM might well accept a class with an error of this rule."""
+    return traits_of(rule).verdict == UNRESOLVED

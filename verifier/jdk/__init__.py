@@ -1,0 +1,1 @@
+"""Supplies the classes of the Java platform."""

@@ -1,0 +1,1 @@
+"""Warns of what the JVM accepts, but a generator rarely means."""

@@ -1,0 +1,1 @@
+"""Loads classes into a hierarchy, as a class loader does."""

@@ -1,0 +1,91 @@
+"""The checks that the JVM makes as it derives a class from its supertypes (JVMS 5.3.5)."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from verifier.classfile import access
+from verifier.classfile.intmap import IntMap
+from verifier.classfile.names import is_method_descriptor, package_of
+from verifier.classfile.symbols import bytes_of, descriptor_in, first_byte, name_in, text_of
+from verifier.findings.fault import Fault
+from verifier.jdk.platforms import Platform
+from verifier.loading.hierarchy import LoadedClass
+
+# Before this release, the class path could by default use the JDK's internal packages.
+_STRONG_ENCAPSULATION: Final = 16
+_NOT_INHERITED: Final = access.PRIVATE | access.STATIC
+
+
+def check_name(cls: LoadedClass) -> None:
+    if not cls.is_platform and first_byte(cls.name) == ord("j") and bytes_of(cls.name).startswith(b"java/"):
+        raise Fault("prohibited-package", "only the platform may define classes in java/ and below")
+
+
+def check_superclass(cls: LoadedClass, superclass: LoadedClass) -> None:
+    if superclass.is_interface():
+        advice = "is an interface; it belongs in the list of interfaces"
+        raise Fault("interface-as-superclass", f"the superclass {text_of(superclass.name)} {advice}")
+    if superclass.header.flags & access.FINAL:
+        raise Fault("final-superclass", f"the superclass {text_of(superclass.name)} is final")
+    _check_overrides(cls, superclass)
+
+
+def check_interface(interface: LoadedClass) -> None:
+    if not interface.is_interface():
+        raise Fault("class-as-interface", f"{text_of(interface.name)} is listed as an interface, but is a class")
+
+
+def check_access(cls: LoadedClass, supertype: LoadedClass, platform: Platform, release: i64) -> None:
+    header = supertype.header
+    if header.is_sealed:
+        if cls.name not in header.permitted or cls.is_platform != supertype.is_platform:
+            raise _sealed(supertype, "its PermittedSubclasses does not list this class")
+        if cls.header.flags & access.PUBLIC == 0 and not cls.shares_package_with(supertype):
+            raise _sealed(supertype, "a permitted subclass in another package must be public")
+    if header.flags & access.PUBLIC == 0 and not cls.shares_package_with(supertype):
+        raise _inaccessible(supertype, "is not public, and lies in another package")
+    if supertype.is_platform and not cls.is_platform and supertype.depth > 0:
+        if release >= _STRONG_ENCAPSULATION and not platform.exports(package_of(supertype.name)):
+            raise _inaccessible(supertype, "lies in a package that the JDK does not export without --add-exports")
+
+
+def _sealed(supertype: LoadedClass, why: str) -> Fault:
+    return Fault("sealed-supertype", f"{text_of(supertype.name)} is sealed, and {why}")
+
+
+def _inaccessible(supertype: LoadedClass, why: str) -> Fault:
+    return Fault("inaccessible-supertype", f"the supertype {text_of(supertype.name)} {why}")
+
+
+def _check_overrides(cls: LoadedClass, superclass: LoadedClass) -> None:
+    keys = cls.header.member_keys
+    ancestor = superclass if superclass.finals is not None else superclass.next_with_finals
+    while ancestor is not None:
+        finals = ancestor.finals
+        assert finals is not None
+        for position in range(len(keys)):
+            if cls.header.flags_at(position) & _NOT_INHERITED == 0:
+                inherited = finals.get(keys[position])
+                if inherited & (access.PUBLIC | access.PROTECTED) or (
+                    inherited != 0 and cls.shares_package_with(ancestor)
+                ):
+                    method = text_of(name_in(keys[position])) + text_of(descriptor_in(keys[position]))
+                    message = f"{method} overrides a final method of {text_of(ancestor.name)}"
+                    raise Fault("final-method-overridden", message)
+        ancestor = ancestor.next_with_finals
+
+
+def note_final_methods(cls: LoadedClass) -> None:
+    """Prepare a class for its first subclass."""
+    cls.has_subclass = True
+    keys = cls.header.member_keys
+    for position in range(len(keys)):
+        is_final = cls.header.flags_at(position) & (access.FINAL | _NOT_INHERITED) == access.FINAL
+        if is_final and is_method_descriptor(descriptor_in(keys[position])):
+            if cls.finals is None:
+                cls.finals = IntMap()
+            cls.finals.put(keys[position], cls.header.flags_at(position))
+    above = cls.superclass
+    if above is not None:
+        cls.next_with_finals = above if above.finals is not None else above.next_with_finals

@@ -1,0 +1,145 @@
+"""Loads classes with their supertypes, as a class loader does."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from verifier.classfile.header import broken_header
+from verifier.classfile.intmap import IntMap
+from verifier.classfile.symbols import NO_SYMBOL, Symbol, text_of
+from verifier.classpath.source import Source
+from verifier.findings.budgets import MAX_HIERARCHY_DEPTH, limit_exceeded
+from verifier.findings.fault import Fault
+from verifier.findings.traits import MISSING_CLASS, leaves_open
+from verifier.loading import derivation
+from verifier.loading.hierarchy import LoadedClass
+from verifier.loading.lookup import Lookup
+
+_CIRCULAR: Final = "circular-hierarchy"
+
+
+@final
+class Loader:
+    """Sees the classes that Java `release` would see."""
+
+    def __init__(self, lookup: Lookup, release: i64, parent: "Loader | None" = None) -> None:
+        self._lookup: Final = lookup
+        self._release: Final = release
+        self._parent: Final = parent
+        self._positions: Final = IntMap()
+        self._classes: Final[list[LoadedClass]] = []
+
+    def load(self, name: Symbol) -> LoadedClass:
+        """Never raises a Fault: the result holds it."""
+        position = self._positions.get(name)
+        if position != 0:
+            return self._classes[position - 1]
+        return self._complete(self._begin(name, self._lookup.find(name, self._release)))
+
+    def superclass_named(self, cls: LoadedClass, name: Symbol) -> LoadedClass | None:
+        """Loads nothing."""
+        position = self._positions.get(name)
+        if position == 0:
+            # A parent loader has the platform's superclasses, which are few.
+            ancestor = cls.superclass if self._parent is not None else None
+            while ancestor is not None and ancestor.name != name:
+                ancestor = ancestor.superclass
+            return ancestor
+        candidate = self._classes[position - 1]
+        if candidate.depth >= cls.depth:
+            return None
+        ancestor = cls.ancestor_at(candidate.depth)
+        return ancestor if ancestor.name == name else None
+
+    def for_subject(self, source: Source) -> "Loader":
+        """A loader in which this class stands for its own name, even if the lookup would find another."""
+        name = self._lookup.header(source).name
+        if self.load(name).source is source:
+            return self
+        loader = Loader(self._lookup, self._release, self)
+        loader._complete(loader._register(name, LoadedClass(self._lookup.header(source), source)))
+        return loader
+
+    def _begin(self, name: Symbol, source: Source | None) -> LoadedClass:
+        if source is None:
+            missing = Fault(MISSING_CLASS, f"{text_of(name)} was not found")
+            return self._register(name, LoadedClass(broken_header(name, missing), None))
+        if source.is_platform and self._parent is not None:
+            return self._register(name, self._parent.load(name))
+        return self._register(name, LoadedClass(self._lookup.header(source), source))
+
+    def _register(self, name: Symbol, cls: LoadedClass) -> LoadedClass:
+        self._classes.append(cls)
+        self._positions.put(name, len(self._classes))
+        return cls
+
+    def _complete(self, cls: LoadedClass) -> LoadedClass:
+        """Load the supertypes first, without recursion: a hierarchy may be thousands deep."""
+        pending = [cls]
+        while pending:
+            current = pending[-1]
+            name = NO_SYMBOL if current.is_complete else self._link_supertypes(current)
+            if name != NO_SYMBOL:
+                pending.append(self._begin(name, self._lookup.find(name, self._release)))
+            elif not pending.pop().is_complete:
+                self._derive(current)
+                current.is_complete = True
+        return cls
+
+    def _link_supertypes(self, cls: LoadedClass) -> Symbol:
+        """Link those that are known, and return the first that is not."""
+        header = cls.header
+        if cls.superclass is None and header.superclass != NO_SYMBOL:
+            if self._positions.get(header.superclass) == 0:
+                return header.superclass
+            cls.superclass = self.load(header.superclass)
+        while len(cls.interfaces) < len(header.interfaces):
+            name = header.interfaces[len(cls.interfaces)]
+            if self._positions.get(name) == 0:
+                return name
+            cls.interfaces.append(self.load(name))
+        return NO_SYMBOL
+
+    def _derive(self, cls: LoadedClass) -> None:
+        supertypes = cls.supertypes()
+        for supertype in supertypes:
+            if not supertype.is_complete or (supertype.fault is not None and supertype.fault.rule == _CIRCULAR):
+                cls.superclass = None
+                cls.interfaces.clear()
+                _blame(cls, Fault(_CIRCULAR, "its supertypes form a cycle"), cls.name)
+                return
+        if cls.header.fault is not None:
+            _blame(cls, cls.header.fault, cls.name)
+        try:
+            self._check(cls)
+        except Fault as fault:
+            _blame(cls, fault.detached(), cls.name)
+        for supertype in supertypes:
+            if supertype.fault is not None:
+                _blame(cls, supertype.fault, supertype.culprit)
+
+    def _check(self, cls: LoadedClass) -> None:
+        if cls.source is None:
+            return
+        is_trusted = cls.is_platform and not cls.source.has_code
+        superclass = cls.superclass
+        if superclass is not None and superclass.fault is None:
+            cls.place_below(superclass)
+            if cls.depth > MAX_HIERARCHY_DEPTH:
+                raise limit_exceeded(f"it has more than {MAX_HIERARCHY_DEPTH:,} superclasses")
+            if not superclass.has_subclass:
+                derivation.note_final_methods(superclass)
+            if not is_trusted:
+                derivation.check_superclass(cls, superclass)
+                derivation.check_access(cls, superclass, self._lookup.platform, self._lookup.release)
+        for interface in cls.interfaces:
+            if interface.fault is None and not is_trusted:
+                derivation.check_interface(interface)
+                derivation.check_access(cls, interface, self._lookup.platform, self._lookup.release)
+        derivation.check_name(cls)
+
+
+def _blame(cls: LoadedClass, fault: Fault, culprit: Symbol) -> None:
+    """The first fault stands, unless it leaves the verdict open and a later one settles it."""
+    if cls.fault is None or (leaves_open(cls.fault.rule) and not leaves_open(fault.rule)):
+        cls.fault, cls.culprit = fault, culprit

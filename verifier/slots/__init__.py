@@ -1,0 +1,1 @@
+"""Follows the values in a method's local slots."""

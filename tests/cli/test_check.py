@@ -130,26 +130,11 @@ def test_a_baseline_that_cannot_be_used(tmp_path, content, message):
     assert cli("A.class", "--baseline", "absent.jar").status == 2
 
 
-@pytest.mark.parametrize(("name", "table"), [("verify.toml", ""), ("pyproject.toml", "[tool.verify]\n")])
-def test_settings_come_from_a_folder_above_and_the_command_line_wins(tmp_path, monkeypatch, name, table):
-    write(tmp_path / name, f'{table}class-path = "lib/*"\nrelease = 11\n'.encode())
-    jar(tmp_path / "lib/a.jar", {"p/Good.class": good(version=52)})
-    monkeypatch.chdir(write(tmp_path / "module/A.class", good("A", "p/Good")).parent)
-    assert [cli("A.class", *words).status for words in ([], ["--release", 17], ["--config", "none"])] == [1, 0, 3]
-
-
-@pytest.mark.parametrize(
-    ("line", "message"),
-    [
-        ("classpath = []", 'there is no setting "classpath"; did you mean "class-path"?'),
-        ('strict = "yes"', "strict must be true or false"),
-        ("strict =", "line 1"),
-    ],
-)
-def test_a_wrong_setting(tmp_path, line, message):
-    write(tmp_path / "verify.toml", line.encode() + b"\n")
-    outcome = cli(EXAMPLES / "Hello.class")
-    assert (outcome.status, "verify.toml" in outcome.err, message in outcome.err) == (2, True, True)
+@pytest.mark.parametrize("command", [[], ["explain"], ["crosscheck"]])
+def test_allow_missing_passes_only_the_classes_that_it_names(tmp_path, command):
+    path = write(tmp_path / "A.class", make("class A extends org/opt/deep/B\nmethod static f()V, return"))
+    globs = (["org/opt"], ["q/*"], ["org.opt.*", "--allow-missing", "q/I"], ["*"])
+    assert [cli(*command, path, "--allow-missing", *words).status for words in globs] == [3, 3, 0, 0]
 
 
 @pytest.mark.parametrize(

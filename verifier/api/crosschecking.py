@@ -26,8 +26,8 @@ class CrosscheckResult(NamedTuple):
     survey: Survey
     report: Report
 
-    def exit_status(self, *, allow_unresolved: bool = False) -> int:
-        status = self.report.exit_status(allow_unresolved=allow_unresolved)
+    def exit_status(self, *, allow_unresolved: bool = False, allow_missing: Iterable[str] = ()) -> int:
+        status = self.report.exit_status(allow_unresolved=allow_unresolved, allow_missing=allow_missing)
         return FAILED if self.survey.disagreements and status != BAD_INPUT else status
 
 

@@ -68,6 +68,9 @@ class FixError(Exception):
         super().__init__("\n".join(lines))
         self.result = result
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return FixError, (self.result,), vars(self)
+
 
 def fix(
     paths: PathLike | Iterable[PathLike],

@@ -1,46 +1,72 @@
 """The outcome of a run over many classes."""
 
 from collections import Counter
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable
 
+from verifier.api.globs import Globs
 from verifier.engine.session import Session
-from verifier.findings.records import ERROR, WARNING, ClassResult, Finding
+from verifier.findings.records import WARNING, ClassResult, Finding
 from verifier.findings.traits import MISSING_CLASS, OK, UNREADABLE_CLASS, leaves_open
 
 PASSED = 0
 FAILED = 1
 BAD_INPUT = 2
 UNDECIDED = 3
+_GRAVITY = [PASSED, UNDECIDED, FAILED, BAD_INPUT]
 
 
-class Strictness(NamedTuple):
-    """Whether warnings fail a run, and whether missing classes do not."""
+class Strictness:
+    """Whether warnings fail a run, and which missing classes do not."""
 
-    strict: bool = False
-    allow_unresolved: bool = False
+    def __init__(
+        self, *, strict: bool = False, allow_unresolved: bool = False, allow_missing: Iterable[str] = ()
+    ) -> None:
+        self.strict = strict
+        self.allowed = Globs("*" if allow_unresolved else allow_missing)
 
-    def status(self, findings: Sequence[Finding]) -> int:
-        rules = {finding.rule for finding in findings if finding.severity == ERROR}
-        if UNREADABLE_CLASS in rules:
+    def allows_missing(self, name: str) -> bool:
+        return self.allowed.match_class(name)
+
+    def status(self, findings: Iterable[Finding]) -> int:
+        return max(map(self._status_of, findings), key=_GRAVITY.index, default=PASSED)
+
+    def _status_of(self, finding: Finding) -> int:
+        if finding.severity == WARNING:
+            return FAILED if self.strict else PASSED
+        if finding.rule == UNREADABLE_CLASS:
             return BAD_INPUT
-        if not all(map(leaves_open, rules)) or (
-            self.strict and any(finding.severity == WARNING for finding in findings)
-        ):
-            return FAILED
-        return UNDECIDED if rules - ({MISSING_CLASS} if self.allow_unresolved else set()) else PASSED
+        if finding.rule == MISSING_CLASS and self.allows_missing(finding.missing or ""):
+            return PASSED
+        return UNDECIDED if leaves_open(finding.rule) else FAILED
 
 
 class Report:
     """`classes` are in the order of the inputs. `problems` name the inputs that could not be read."""
 
-    def __init__(self, session: Session, classes: list[ClassResult], is_inferred: bool = False) -> None:
+    def __init__(self, session: Session, classes: list[ClassResult], *, is_inferred: bool = False) -> None:
         self.classes = classes
         self.is_inferred = is_inferred
         self.problems = session.problems
         self.warnings = session.environment.class_path.warnings
         self.excluded = session.excluded
-        self.session = session
+        self.settings_file: str | None = None
+        self._session: Session | bytes = session
+
+    @property
+    def session(self) -> Session:
+        """A report from another process opens its inputs again, but only if they are needed."""
+        if isinstance(self._session, bytes):
+            import pickle
+
+            self._session = Session(*pickle.loads(self._session))
+        return self._session
+
+    def __getstate__(self) -> dict[str, object]:
+        import pickle
+
+        kept = self._session
+        recipe = kept if isinstance(kept, bytes) else pickle.dumps((kept.environment, kept.paths, kept.exclude))
+        return vars(self) | {"_session": recipe}
 
     @property
     def ok(self) -> bool:
@@ -57,8 +83,13 @@ class Report:
     def exemptions(self) -> Counter[str]:
         return Counter([each.reason for result in self.classes if result.exempted for each in result.exempted])
 
-    def exit_status(self, *, strict: bool = False, allow_unresolved: bool = False) -> int:
+    def exit_status(
+        self, *, strict: bool = False, allow_unresolved: bool = False, allow_missing: Iterable[str] = ()
+    ) -> int:
         """The command line's: 0 passed, 1 failed, 2 bad input, 3 unresolved."""
+        return self.status(Strictness(strict=strict, allow_unresolved=allow_unresolved, allow_missing=allow_missing))
+
+    def status(self, strictness: Strictness) -> int:
         if self.problems or not (self.classes or self.excluded):
             return BAD_INPUT
-        return Strictness(strict, allow_unresolved).status([finding for _, finding in self.findings()])
+        return strictness.status([finding for _, finding in self.findings()])

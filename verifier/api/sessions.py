@@ -14,6 +14,11 @@ Inputs = Input | Iterable[Input]
 
 # Sessions share the symbol table, and often an environment.
 _ONE_AT_A_TIME = threading.RLock()
+if hasattr(os, "register_at_fork"):
+    # A fork takes its turn too. Otherwise the child would inherit half a call, and a lock that nobody releases.
+    os.register_at_fork(
+        before=_ONE_AT_A_TIME.acquire, after_in_parent=_ONE_AT_A_TIME.release, after_in_child=_ONE_AT_A_TIME.release
+    )
 
 
 @contextmanager

@@ -9,11 +9,12 @@ import click
 from verifier import __version__
 from verifier.api import verifying
 from verifier.api.results import Report, Strictness
-from verifier.classpath.jar import ARCHIVE_SUFFIXES
 from verifier.cli.dispatch import MainCommand, complete_first_word
-from verifier.cli.options import environment_options, exclude_option, format_option, jobs_option
+from verifier.cli.invocation import current_invocation
+from verifier.cli.options import allow_missing_option, environment_options, exclude_option, format_option, jobs_option
 from verifier.cli.output import complain_of, print_lines, progress_bar, write_lines
 from verifier.engine.environment import Environment
+from verifier.engine.session import Session
 from verifier.findings.fault import InputError
 from verifier.report import text
 
@@ -34,11 +35,12 @@ _IS_COMPILED = not str(sys.modules["verifier.rules.step"].__file__).endswith(".p
 @click.command("verify", cls=MainCommand, epilog=_EXAMPLES, no_args_is_help=True)
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...", shell_complete=complete_first_word)
 @environment_options
-@click.option("--infer", is_flag=True, help="Let the graph analysis judge every class, ignoring StackMapTable.")
+@click.option("--infer/--no-infer", help="Let the graph analysis judge every class, ignoring StackMapTable.")
 @format_option("text", "json", "sarif", "junit", "github")
 @click.option("--output", "-o", type=click.Path(), metavar="FILE", help="Write that format here; print text as usual.")
 @click.option("--source-root", multiple=True, type=click.Path(), metavar="DIR", help="Where the source files lie.")
-@click.option("--allow-unresolved", is_flag=True, help="Do not fail for missing classes.")
+@click.option("--allow-unresolved/--no-allow-unresolved", help="Do not fail for any missing class.")
+@allow_missing_option
 @exclude_option
 @click.option("--ignore", multiple=True, metavar="RULE", help="Do not fail for this rule. The verdicts stay.")
 @click.option(
@@ -49,7 +51,7 @@ _IS_COMPILED = not str(sys.modules["verifier.rules.step"].__file__).endswith(".p
     "--lint", multiple=True, metavar="RULE",
     help="Also warn of oversized-limits, unreachable-code, malformed-signature, or all.",
 )  # fmt: skip
-@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@click.option("--strict/--no-strict", help="Fail on warnings too.")
 @click.option(
     "--max-explanations", type=click.IntRange(min=0), default=20, show_default=True, metavar="N",
     help="Show the code and the cause for the first N findings.",
@@ -64,6 +66,7 @@ def command(
     output: str | None,
     source_root: tuple[str, ...],
     allow_unresolved: bool,
+    allow_missing: tuple[str, ...],
     exclude: tuple[str, ...],
     ignore: tuple[str, ...],
     baseline: tuple[str, ...],
@@ -76,44 +79,49 @@ def command(
 
     A PATH is a class file, a folder, a jar, war or jmod, or @FILE for more arguments.
     """
-    if output is not None and output.lower().endswith((".class", *ARCHIVE_SUFFIXES)):
-        raise InputError(f"{output}: --output takes a report; to write classes, use verify fix")
     verify = partial(verifying.verify, environment=environment, infer=infer, lint=lint, exclude=exclude, jobs=jobs)
     with progress_bar() as progress:
         report = verify(paths, methods=None, progress=progress)
-    if ignore or baseline:
-        _exempt(report, ignore, baseline, verify)
+    report.settings_file = current_invocation().settings_file
+    sessions = [report.session, *(_exempt(report, ignore, baseline, verify) if ignore or baseline else [])]
     complain_of(report.problems, report.warnings)
-    strictness = Strictness(strict, allow_unresolved)
+    strictness = Strictness(strict=strict, allow_unresolved=allow_unresolved, allow_missing=allow_missing)
+    render = partial(_render, report, roots=source_root, max_explanations=max_explanations, strictness=strictness)
     if output is not None:
-        write_lines(_render(report, format, source_root, max_explanations, infer, strictness), output)
-    print_lines(_render(report, "text" if output else format, source_root, max_explanations, infer, strictness))
-    return report.exit_status(strict=strict, allow_unresolved=allow_unresolved)
+        write_lines(render(format), output, sessions=sessions, files=baseline)
+    print_lines(render("text" if output else format))
+    return report.status(strictness)
 
 
-def _exempt(report: Report, ignore: tuple[str, ...], baseline: tuple[str, ...], verify: partial[Report]) -> None:
+def _exempt(
+    report: Report, ignore: tuple[str, ...], baseline: tuple[str, ...], verify: partial[Report]
+) -> list[Session]:
+    """Gives the sessions in which it read the baseline's classes."""
     from verifier.api import exempting
 
     exempting.ignore(report, ignore)
     reports = [path for path in baseline if path.lower().endswith(".json")]
     for path in reports:
         exempting.compare_with(report, path)
-    if classes := [path for path in baseline if path not in reports]:
-        before = verify(classes)
-        if before.problems:
-            raise InputError(f"--baseline: {before.problems[0]}")
-        exempting.compare_with(report, before)
+    classes = [path for path in baseline if path not in reports]
+    if not classes:
+        return []
+    before = verify(classes)
+    if before.problems:
+        raise InputError(f"--baseline: {before.problems[0]}")
+    exempting.compare_with(report, before)
+    return [before.session]
 
 
 def _render(
-    report: Report, format: str, roots: tuple[str, ...], max_explanations: int, infer: bool, strictness: Strictness
+    report: Report, format: str, *, roots: tuple[str, ...], max_explanations: int, strictness: Strictness
 ) -> Iterable[str]:
     if format == "text":
         if not (max_explanations and report.findings()):
             return text.render(report)
         from verifier.report.cause import explainer
 
-        return text.render(report, explainer(report, max_explanations, infer))
+        return text.render(report, explainer(report, max_explanations, report.is_inferred))
     if format == "json":
         from verifier.report import json_format
 

@@ -3,7 +3,7 @@
 import click
 
 from verifier.api.crosschecking import crosscheck
-from verifier.cli.options import environment_options, exclude_option, format_option, jobs_option
+from verifier.cli.options import allow_missing_option, environment_options, exclude_option, format_option, jobs_option
 from verifier.cli.output import complain_of, print_lines, progress_bar
 from verifier.crosscheck.survey import DEFAULT_RUNS
 from verifier.engine.environment import Environment
@@ -20,6 +20,7 @@ from verifier.report.crosscheck import render, render_json
 )  # fmt: skip
 @click.option("--only", default="", metavar="TEXT", help="Only methods with this in their name, as in p/A.run(J)I.")
 @click.option("--allow-unresolved", is_flag=True, help="Do not fail for missing classes.")
+@allow_missing_option
 @exclude_option
 @format_option("text", "json")
 @jobs_option
@@ -30,6 +31,7 @@ def command(
     runs: int,
     only: str,
     allow_unresolved: bool,
+    allow_missing: tuple[str, ...],
     exclude: tuple[str, ...],
     format: str,
     jobs: int | None,
@@ -41,4 +43,4 @@ def command(
         )
     complain_of(result.report.problems, result.report.warnings)
     print_lines(render(result) if format == "text" else render_json(result))
-    return result.exit_status(allow_unresolved=allow_unresolved)
+    return result.exit_status(allow_unresolved=allow_unresolved, allow_missing=allow_missing)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from verifier.cli.invocation import Invocation
 from verifier.findings.fault import InputError
 
 if TYPE_CHECKING:
@@ -30,8 +31,9 @@ class MainCommand(click.Command):
         self, info_name: str | None, args: list[str], parent: click.Context | None = None, **extra: Any
     ) -> click.Context:
         extra.setdefault("help_option_names", ["-h", "--help"])
+        invocation = extra["obj"] = Invocation(self)
         if not args or args[0] != "run":  # There, an argument such as @x belongs to the program.
-            args = [word for argument in args for word in _expand(argument)]
+            args = [word for argument in args for word in _expand(argument, invocation)]
         if args and args[0] in SUBCOMMANDS:
             subcommand: click.Command = import_module(f"verifier.cli.{args[0]}").command
             return subcommand.make_context(f"{info_name} {args[0]}", args[1:], parent, **extra)
@@ -57,12 +59,13 @@ def complete_first_word(ctx: click.Context, parameter: click.Parameter, incomple
     return [CompletionItem(name, help=SUBCOMMANDS[name]) for name in names] or [CompletionItem(incomplete, "file")]
 
 
-def _expand(argument: str) -> list[str]:
+def _expand(argument: str, invocation: Invocation) -> list[str]:
     """`@file` stands for the arguments in the file: quoted as in a shell, or one path on a line as it is."""
     if not argument.startswith("@") or os.path.exists(argument):
         return [argument]
     import shlex
 
+    invocation.files_read.append(argument[1:])
     try:
         with open(argument[1:], encoding="utf-8-sig") as file:
             lines = [line.strip() for line in file]

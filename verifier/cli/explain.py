@@ -5,7 +5,7 @@ from importlib import import_module
 import click
 
 from verifier.api.explaining import explain
-from verifier.cli.options import environment_options, format_option
+from verifier.cli.options import allow_missing_option, environment_options, format_option
 from verifier.cli.output import complain_of, print_lines, write_lines
 from verifier.engine.environment import Environment
 
@@ -29,6 +29,7 @@ _RENDERERS = {"text": "listing", "dot": "dot", "html": "page"}
 @click.option("--output", "-o", type=click.Path(), metavar="FILE", help="Write to this file.")
 @click.option("--infer", is_flag=True, help="Show the frames that the code alone gives, ignoring StackMapTable.")
 @click.option("--allow-unresolved", is_flag=True, help="Do not fail for missing classes.")
+@allow_missing_option
 @environment_options
 @click.option("--jobs", type=click.IntRange(min=1), expose_value=False, hidden=True)
 def command(
@@ -38,6 +39,7 @@ def command(
     output: str | None,
     infer: bool,
     allow_unresolved: bool,
+    allow_missing: tuple[str, ...],
     environment: Environment,
 ) -> int:
     """Show the stack and locals before each instruction, and the control-flow graph.
@@ -51,5 +53,5 @@ def command(
     if output is None:
         print_lines(lines)
     else:
-        write_lines(lines, output)
-    return explanation.report.exit_status(allow_unresolved=allow_unresolved)
+        write_lines(lines, output, sessions=[explanation.report.session])
+    return explanation.report.exit_status(allow_unresolved=allow_unresolved, allow_missing=allow_missing)

@@ -1,13 +1,17 @@
 """The options that the commands share."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import click
 
-from verifier.cli.settings import apply_settings
+from verifier.cli.invocation import current_invocation
+from verifier.cli.output import remark
+from verifier.cli.settings import apply_settings, unset_settings
 from verifier.engine.environment import Environment
+from verifier.findings.fault import InputError
 
 Command = Callable[..., int]
 
@@ -23,10 +27,14 @@ _ENVIRONMENT_OPTIONS = [
     click.option(
         "--release", type=click.IntRange(1, 65_491), metavar="N", help="Refuse the class versions that Java N refuses."
     ),
-    click.option("--enable-preview", is_flag=True, help="With --release, accept that release's preview classes."),
+    click.option("--enable-preview/--no-enable-preview", help="With --release, accept that release's preview classes."),
     click.option(
         "--config", type=click.Path(), metavar="FILE", is_eager=True, expose_value=False, callback=apply_settings,
         help="Read settings from this file, or 'none'. Default: the nearest verify.toml or pyproject.toml.",
+    ),
+    click.option(
+        "--unset", multiple=True, metavar="KEY", expose_value=False, callback=unset_settings,
+        help="Leave out this key of the settings file.",
     ),
 ]  # fmt: skip
 
@@ -35,6 +43,9 @@ jobs_option = click.option(
 )
 exclude_option = click.option(
     "--exclude", multiple=True, metavar="GLOB", help="Skip classes whose name or path matches, as in com/acme/gen/*."
+)
+allow_missing_option = click.option(
+    "--allow-missing", multiple=True, metavar="GLOB", help="Do not fail for these missing classes, as in org/slf4j/*."
 )
 
 
@@ -49,10 +60,28 @@ def environment_options(command: Command) -> Command:
     def with_environment(
         class_path: tuple[str, ...], jdk: str | None, release: int | None, enable_preview: bool, **others: Any
     ) -> int:
-        with Environment(class_path, jdk=jdk, release=release, enable_preview=enable_preview) as environment:
+        with (
+            _naming_the_settings(),
+            Environment(class_path, jdk=jdk, release=release, enable_preview=enable_preview) as environment,
+        ):
             return command(environment=environment, **others)
 
     decorated: Command = with_environment
     for option in reversed(_ENVIRONMENT_OPTIONS):
         decorated = option(decorated)
     return decorated
+
+
+@contextmanager
+def _naming_the_settings() -> Iterator[None]:
+    """`verify PATH...` names the file in its report. A subcommand, or a run that ends without one, says it aside."""
+    invocation = current_invocation()
+    is_main = click.get_current_context().command is invocation.main
+    if invocation.settings_file and not is_main:
+        remark(f"settings from {invocation.settings_file}")
+    try:
+        yield
+    except InputError:
+        if invocation.settings_file and is_main:
+            remark(f"settings from {invocation.settings_file}")
+        raise

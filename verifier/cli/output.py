@@ -9,6 +9,9 @@ from typing import Any
 
 import click
 
+from verifier.classpath.jar import ARCHIVE_SUFFIXES
+from verifier.cli.invocation import current_invocation
+from verifier.engine.session import Session
 from verifier.engine.workers import Progress
 from verifier.findings.fault import InputError
 from verifier.findings.records import ERROR, WARNING
@@ -17,14 +20,25 @@ from verifier.report.terminal import coloured, printable
 _LINES_AT_ONCE = 2_000
 
 
-def print_lines(lines: Iterable[str], err: bool = False) -> None:
+def print_lines(lines: Iterable[str], *, err: bool = False) -> None:
     """In colour on a terminal only."""
     remaining = iter(lines)
     while chunk := list(islice(remaining, _LINES_AT_ONCE)):
         click.echo("\n".join(chunk), err=err, color=False if os.environ.get("NO_COLOR") else None)
 
 
-def write_lines(lines: Iterable[str], path: str) -> None:
+def check_outputs(outputs: Iterable[str], *, sessions: Iterable[Session] = (), files: Iterable[str] = ()) -> None:
+    """`refuse_to_overwrite`, with the settings and argument files added."""
+    from verifier.api.overwriting import refuse_to_overwrite
+
+    refuse_to_overwrite(outputs, sessions=sessions, files=[*files, *current_invocation().files_read])
+
+
+def write_lines(lines: Iterable[str], path: str, *, sessions: Iterable[Session], files: Iterable[str] = ()) -> None:
+    """`sessions` and `files` are what the command reads."""
+    check_outputs([path] if not os.path.isdir(path) else [], sessions=sessions, files=files)
+    if path.lower().endswith((".class", *ARCHIVE_SUFFIXES)):
+        raise InputError(f"{path}: this command writes text; to write classes, use verify fix")
     try:
         with open(path, "w", encoding="utf-8", errors="backslashreplace") as file:
             file.writelines(click.unstyle(line) + "\n" for line in lines)
@@ -34,6 +48,10 @@ def write_lines(lines: Iterable[str], path: str) -> None:
 
 def complain(message: str, severity: str = ERROR) -> None:
     print_lines([f"verify: {coloured(severity)}: {printable(message)}"], err=True)
+
+
+def remark(message: str) -> None:
+    print_lines([f"verify: note: {printable(message)}"], err=True)
 
 
 def complain_of(problems: Iterable[str], warnings: Iterable[str] = ()) -> None:

@@ -5,18 +5,15 @@ from typing import Any
 
 import click
 
+from verifier.cli.invocation import Invocation
 from verifier.findings.fault import InputError, unknown_name
 
 _OWN_FILE = "verify.toml"
 _SHARED_FILE = "pyproject.toml"
+_REPOSITORY_MARKS = (".git", ".hg", ".svn", ".jj")
 
-_TYPES: dict[str, type] = {
-    "class-path": list, "jdk": str, "release": int, "enable-preview": bool, "jobs": int, "exclude": list,
-    "infer": bool, "lint": list, "ignore": list, "strict": bool, "allow-unresolved": bool,
-    "baseline": list, "format": str, "output": str, "source-root": list, "max-explanations": int,
-}  # fmt: skip
-_TYPE_NAMES = {list: "a string or a list of strings", str: "a string", int: "a whole number", bool: "true or false"}
-_PATHS = {"class-path", "jdk", "baseline", "output", "source-root"}
+# Every other option of `verify PATH...` is a setting.
+_COMMAND_LINE_ONLY = {"config", "unset", "version", "write-baseline"}
 # The rest are for `verify PATH...` alone.
 _SHARED = {"class-path", "jdk", "release", "enable-preview", "jobs", "exclude"}
 
@@ -25,22 +22,50 @@ def apply_settings(ctx: click.Context, parameter: click.Parameter, path: str | N
     if ctx.resilient_parsing or path == "none":
         return
     path = path or _nearest_file()
-    if path is not None:
-        is_main = " " not in (ctx.info_name or "")
-        settings = {key: _checked(path, key, value) for key, value in _read(path).items()}
-        ctx.default_map = {key.replace("-", "_"): settings[key] for key in settings if is_main or key in _SHARED}
+    if path is None:
+        return
+    invocation: Invocation = ctx.obj
+    invocation.files_read.append(path)
+    own = _options(ctx.command)
+    values = {key: _checked(ctx, path, key, value) for key, value in _read(path).items()}
+    applies = own if ctx.command is invocation.main else own.keys() & _SHARED
+    ctx.default_map = {str(own[key].name): value for key, value in values.items() if key in applies}
+    invocation.settings_file = path if ctx.default_map else None
+
+
+def unset_settings(ctx: click.Context, parameter: click.Parameter, keys: tuple[str, ...]) -> None:
+    """Click comes here after `apply_settings`, which is eager, and before any option that needs its default."""
+    if keys and not ctx.resilient_parsing:
+        names = {_option(ctx, key, "--unset").name for key in keys}
+        ctx.default_map = {name: value for name, value in (ctx.default_map or {}).items() if name not in names}
+
+
+def _options(command: click.Command) -> dict[str, click.Option]:
+    options = {each.opts[0].removeprefix("--"): each for each in command.params if isinstance(each, click.Option)}
+    return {key: option for key, option in options.items() if key not in _COMMAND_LINE_ONLY}
+
+
+def _option(ctx: click.Context, key: str, where: str) -> click.Option:
+    known = _options(ctx.obj.main)
+    if key not in known:
+        raise unknown_name("setting", key, known, where)
+    return known[key]
 
 
 def _nearest_file() -> str | None:
-    folder = os.getcwd()
+    """What lies above the repository differs from machine to machine, and so must not decide a build."""
+    folder = ""
     while True:
         own, shared = os.path.join(folder, _OWN_FILE), os.path.join(folder, _SHARED_FILE)
-        if os.path.isfile(own):
+        if os.path.lexists(own):
             return own
         if os.path.isfile(shared) and "verify" in _text(shared) and _read(shared):
             return shared
-        if folder == (folder := os.path.dirname(folder)):
+        parent = os.path.join(folder, os.pardir)
+        is_root = any(os.path.lexists(os.path.join(folder, mark)) for mark in _REPOSITORY_MARKS)
+        if is_root or os.path.abspath(parent) == os.path.abspath(folder):
             return None
+        folder = parent
 
 
 def _text(path: str) -> str:
@@ -58,27 +83,44 @@ def _read(path: str) -> dict[str, Any]:
 
     try:
         document = tomllib.loads(_text(path))
-    except tomllib.TOMLDecodeError as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: {error}") from None
-    if os.path.basename(path) != _SHARED_FILE and "tool" not in document:
-        return document
-    tools = document.get("tool", {})
-    settings = tools.get("verify", {}) if isinstance(tools, dict) else None
-    if not isinstance(settings, dict):
+    tools = document.pop("tool", {})
+    table = tools.get("verify", {}) if isinstance(tools, dict) else None
+    if not isinstance(table, dict):
         raise InputError(f"{path}: tool.verify must be a table")
-    return settings
+    if os.path.basename(path) == _SHARED_FILE:
+        return table
+    # Beside [tool.verify], the other tables belong to other tools.
+    top = {key: value for key, value in document.items() if not (table and isinstance(value, dict))}
+    for key in sorted(top.keys() & table.keys()):
+        raise InputError(f"{path}: {key} is set twice, at the top and in [tool.verify]")
+    return top | table
 
 
-def _checked(path: str, key: str, value: Any) -> object:
-    if key not in _TYPES:
-        raise unknown_name("setting", key, _TYPES, path)
-    if _TYPES[key] is list and isinstance(value, str):
-        value = value.split(os.pathsep) if key == "class-path" else [value]
-    if type(value) is not _TYPES[key] or (isinstance(value, list) and not all(isinstance(v, str) for v in value)):
-        raise InputError(f"{path}: {key} must be {_TYPE_NAMES[_TYPES[key]]}")
-    if key not in _PATHS:
-        return value
-    folder = os.path.dirname(path)
-    return (
-        [os.path.join(folder, item) for item in value] if isinstance(value, list) else os.path.join(folder, str(value))
-    )
+def _checked(ctx: click.Context, path: str, key: str, value: Any) -> object:
+    option = _option(ctx, key, path)
+    items = value if option.multiple and isinstance(value, list) else [value]
+    kind, description = _kind(option)
+    if any(type(item) is not kind for item in items):
+        raise InputError(f"{path}: {key} must be {description}")
+    if any("\0" in str(item) for item in items):
+        raise InputError(f"{path}: {key} holds a NUL character")
+    if key == "class-path":
+        items = [element for item in items for element in item.split(os.pathsep)]
+    if key == "class-path" or isinstance(option.type, click.Path):
+        items = [os.path.join(os.path.dirname(path), item or os.curdir) for item in items]
+    try:
+        for item in items:
+            option.type.convert(item, option, ctx)
+    except click.BadParameter as error:
+        raise InputError(f"{path}: {key}: {error.message}") from None
+    return items if option.multiple else items[0]
+
+
+def _kind(option: click.Option) -> tuple[type, str]:
+    if option.is_flag:
+        return bool, "true or false"
+    if isinstance(option.type, click.IntRange):
+        return int, "a whole number"
+    return str, "a string or a list of strings" if option.multiple else "a string"

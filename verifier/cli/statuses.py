@@ -19,9 +19,19 @@ PIPE_CLOSED = 141
 
 def run(arguments: list[str]) -> int:
     """A command returns its status, or ends with `ctx.exit`."""
+    if sys.stdout is None:
+        return PIPE_CLOSED
+    sys.stderr = sys.stderr or io.StringIO()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    try:
+        return _run(arguments)
+    except OSError:  # Not even the complaint could be written.
+        return BAD_INPUT
+
+
+def _run(arguments: list[str]) -> int:
     try:
         status = int(command.main(arguments, "verify", standalone_mode=False) or 0)
         sys.stdout.flush()

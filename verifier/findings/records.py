@@ -80,6 +80,11 @@ class ClassResult:
         self.methods = methods
         self.source_file = source_file
 
+    def __reduce__(self) -> tuple[object, ...]:
+        # A compiled class has no __dict__ for pickle to fill.
+        arguments = self.source, self.name, self.findings, self.methods, self.source_file
+        return ClassResult, arguments, (None, {"verdict": self.verdict, "exempted": self.exempted})
+
     def __repr__(self) -> str:
         return f"<ClassResult {self.source}: {self.verdict}, {len(self.findings)} findings>"
 

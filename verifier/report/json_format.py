@@ -14,7 +14,12 @@ _ALWAYS = {"rule", "severity", "method", "offset", "line", "message"}
 
 def render(report: Report, with_methods: bool = False, **more: object) -> Iterator[str]:
     lines = [_class_line(result, with_methods) for result in report.classes]
-    return document(report, lines, summary=summary(report), **more)
+    return document(report, lines, summary=summary(report), **circumstances(report), **more)
+
+
+def circumstances(report: Report) -> dict[str, object]:
+    """What may have changed the verdicts, though the command line does not show it."""
+    return {"inferred": report.is_inferred, "settings": report.settings_file}
 
 
 def summary(report: Report) -> dict[str, int]:

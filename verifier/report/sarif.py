@@ -13,6 +13,7 @@ from verifier.api.exempting import Fingerprint, fingerprint, identity
 from verifier.api.results import Report
 from verifier.findings.catalogue import Rule, catalogue
 from verifier.findings.records import ClassResult, Finding
+from verifier.report.json_format import circumstances
 from verifier.report.sources import container_path, source_path
 from verifier.report.terminal import printable
 from verifier.report.text import place_of
@@ -44,7 +45,8 @@ def render(report: Report, roots: Sequence[str]) -> Iterator[str]:
             }
             for result, finding in findings
         ],
-        "properties": {"classes": len(report.classes), "excluded": report.excluded, **report.exemptions()},
+        "properties": {"classes": len(report.classes), "excluded": report.excluded, **report.exemptions()}
+        | circumstances(report),
     }
     yield json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
 

@@ -104,6 +104,7 @@ def summary(report: Report) -> str:
         (exemptions[IGNORED], f"{counted(exemptions[IGNORED], 'finding')} ignored"),
         (exemptions[BASELINE], f"{counted(exemptions[BASELINE], 'finding')} already in the baseline"),
         (len(report.problems), f"{counted(len(report.problems), 'input')} not read"),
+        (report.settings_file, f"settings from {printable(report.settings_file or '')}"),
     ]
     head = counted(len(report.classes), "class") + (f": {', '.join(tally)}" if tally else "")
     return "; ".join([head, *(note for count, note in notes if count)])

@@ -18,6 +18,7 @@ def verify(
     environment: Environment | None = None,
     *,
     infer: bool = False,
+    links: bool = True,
     lint: Iterable[str] = (),
     exclude: Iterable[str] = (),
     methods: bool | None = False,
@@ -27,6 +28,7 @@ def verify(
     """Verify class files, folders, archives, or classes given as bytes, which may refer to each other.
 
     `infer` lets the graph analysis give the verdict on every class. `lint` names opt-in rules, or is "all".
+    Without `links`, classes are only loaded and verified, and what their instructions name is not resolved.
     `methods` adds each method's limits; None does so if there is just one class. `jobs` of None is all cores.
     """
     lints = _lint_rules(lint)
@@ -38,10 +40,15 @@ def verify(
 
 
 def verify_class(
-    data: bytes, environment: Environment | None = None, *, infer: bool = False, lint: Iterable[str] = ()
+    data: bytes,
+    environment: Environment | None = None,
+    *,
+    infer: bool = False,
+    links: bool = True,
+    lint: Iterable[str] = (),
 ) -> ClassResult:
     """Verify one class from its bytes."""
-    return verify([bytes(data)], environment, infer=infer, lint=lint).classes[0]
+    return verify([bytes(data)], environment, infer=infer, links=links, lint=lint).classes[0]
 
 
 def _lint_rules(names: Iterable[str]) -> tuple[str, ...]:

@@ -36,6 +36,10 @@ _IS_COMPILED = not str(sys.modules["verifier.rules.step"].__file__).endswith(".p
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...", shell_complete=complete_first_word)
 @environment_options
 @click.option("--infer/--no-infer", help="Let the graph analysis judge every class, ignoring StackMapTable.")
+@click.option(
+    "--links/--no-links", default=True,
+    help="Also resolve what each instruction names, as the JVM does when it first runs. On by default.",
+)  # fmt: skip
 @format_option("text", "json", "sarif", "junit", "github")
 @click.option("--output", "-o", type=click.Path(), metavar="FILE", help="Write that format here; print text as usual.")
 @click.option("--source-root", multiple=True, type=click.Path(), metavar="DIR", help="Where the source files lie.")
@@ -62,6 +66,7 @@ def command(
     paths: tuple[str, ...],
     environment: Environment,
     infer: bool,
+    links: bool,
     format: str,
     output: str | None,
     source_root: tuple[str, ...],
@@ -79,7 +84,9 @@ def command(
 
     A PATH is a class file, a folder, a jar, war or jmod, or @FILE for more arguments.
     """
-    verify = partial(verifying.verify, environment=environment, infer=infer, lint=lint, exclude=exclude, jobs=jobs)
+    verify = partial(
+        verifying.verify, environment=environment, infer=infer, links=links, lint=lint, exclude=exclude, jobs=jobs
+    )
     with progress_bar() as progress:
         report = verify(paths, methods=None, progress=progress)
     report.settings_file = current_invocation().settings_file

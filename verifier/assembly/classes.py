@@ -2,17 +2,23 @@
 """Builds classes from their declarations."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple
 
-from verifier.assembly.code import CodeBuilder
-from verifier.assembly.constants import Constants, split_member
+from verifier.assembly import annotations
+from verifier.assembly.attributes import AttributeTable, Order, read_order
+from verifier.assembly.code import CodeBuilder, Omissions
+from verifier.assembly.constants import Constants
+from verifier.assembly.labels import Labels
+from verifier.assembly.layout import ByteLayout, checksum
 from verifier.assembly.tokens import Statement, statements
 from verifier.classfile import access
 from verifier.classfile.stackmap import u2_bytes
 from verifier.classfile.writer import AttributeDraft, ClassDraft, MemberDraft, TooLargeError, counted
 
+PARAMETER_FLAGS = {"final": access.FINAL, "synthetic": access.SYNTHETIC, "mandated": 0x8000}
 DEFAULT_VERSION = 69
 _VERSION = re.compile(r"([0-9]+)(?:\.([0-9]+))?")
 
@@ -25,35 +31,69 @@ class AssembledMethod(NamedTuple):
 
 
 class AssembledClass(NamedTuple):
-    """`methods` is keyed by name and descriptor, as in `run(J)I`. Text lines count from 1."""
+    """`methods` is keyed by name and descriptor, as in `run(J)I`. Text lines count from 1.
+
+    `omissions` has an entry for each method, in their order.
+    """
 
     name: str
     data: bytes
     line: int
     methods: dict[str, AssembledMethod]
+    omissions: tuple[Omissions, ...] = ()
+
+
+class _ClassText(NamedTuple):
+    header: Statement
+    major: int
+    minor: int
+    layout: ByteLayout
+    body: list[Statement]
 
 
 def assemble(text: str, version: int = DEFAULT_VERSION) -> list[AssembledClass]:
     """The classes of a text, in order. They have `version` until the text states another."""
-    builders: list[_ClassBuilder] = []
-    major, minor = version, 0
-    try:
-        for words in statements(text):
-            if words.accept("version"):
-                major, minor = _read_version(words)
-            elif words.peek() in ("class", "interface"):
-                builders.append(_ClassBuilder(words, major, minor))
-            elif builders:
-                builders[-1].read(words)
-            else:
-                raise words.unexpected("class, interface or version")
-        classes = []
-        for builder in builders:
-            words = builder.header
+    classes, size = [], 0
+    for part in _split(text, version):
+        with _blaming(lambda: words):
+            words = part.header
+            builder = _ClassBuilder(part)
+            for words in part.body:
+                builder.read(words)
+            words = part.header
             classes.append(builder.finish())
-    except (TooLargeError, OverflowError, RecursionError):
-        raise words.error("this is too large for a class file") from None
+        size += len(classes[-1].data)
+        words.check_size(size)
     return classes
+
+
+def _split(text: str, version: int) -> list[_ClassText]:
+    parts: list[_ClassText] = []
+    major, minor = version, 0
+    with _blaming(lambda: words):
+        for words in statements(text):
+            keyword = words.peek()
+            if keyword == "version":
+                words.expect(keyword)
+                major, minor = _read_version(words)
+            elif keyword in ("class", "interface"):
+                parts.append(_ClassText(words, major, minor, ByteLayout(), []))
+            elif keyword == "damaged":
+                raise words.error("the class was damaged here; delete this line to assemble the part that was read")
+            elif not parts:
+                raise words.unexpected("class, interface or version")
+            elif not parts[-1].layout.take(words):
+                parts[-1].body.append(words)
+    return parts
+
+
+@contextmanager
+def _blaming(current: Callable[[], Statement]) -> Iterator[None]:
+    """The ValueError is that of a number with thousands of digits."""
+    try:
+        yield
+    except (TooLargeError, OverflowError, RecursionError, ValueError):
+        raise current().error("this is too large for a class file") from None
 
 
 def _read_version(words: Statement) -> tuple[int, int]:
@@ -66,17 +106,17 @@ def _read_version(words: Statement) -> tuple[int, int]:
 
 
 class _ClassBuilder:
-    def __init__(self, words: Statement, major: int, minor: int) -> None:
-        self.header = words
-        self._constants = Constants()
-        self._pool = self._constants.pool
-        self._draft = ClassDraft(self._pool, major, minor)
-        self._name = self._read_header(words)
+    def __init__(self, text: _ClassText) -> None:
+        self._text = text
+        self._constants = Constants(text.layout.entries, text.layout.bootstrap_rows)
+        self._draft = ClassDraft(self._constants.pool, text.major, text.minor)
+        self._name = self._read_header(text.header)
         self._methods: dict[str, AssembledMethod] = {}
         self._bodies: list[tuple[MemberDraft, CodeBuilder]] = []
         self._code: CodeBuilder | None = None
-        # The attributes of the latest declaration.
-        self._attributes = self._draft.attributes
+        # Those of the class, and those of the latest declaration.
+        self._own = self._attributes = AttributeTable(self._constants, self._draft.attributes)
+        self._member_tables: list[AttributeTable] = []
         self._inner_classes: list[bytes] = []
         self._components: list[MemberDraft] = []
         self._edits: list[Callable[[bytes], bytes]] = []
@@ -85,7 +125,13 @@ class _ClassBuilder:
             "method": self._method,
             "component": self._component,
             "constant": self._constants.define,
-            "attribute": self._attribute,
+            "attribute": lambda words: self._attributes.add_raw(words),
+            "ownorder": lambda words: self._attributes.read_order(words),
+            "annotation": self._annotation,
+            "typeannotation": self._type_annotation,
+            "parameterannotations": self._parameter_annotations,
+            "annotationdefault": self._annotation_default,
+            "parameter": self._parameter,
             "signature": self._signature,
             "throws": self._throws,
             "source": self._source,
@@ -109,78 +155,114 @@ class _ClassBuilder:
             raise words.unexpected("a directive, since no method is open")
 
     def finish(self) -> AssembledClass:
+        orders: dict[Order, Order] = {}
+        for words in self._text.layout.orders:
+            orders |= read_order(words, self._constants)
         for method, code in self._bodies:
             if code.is_used:
-                method.attributes.insert(0, code.finish())
+                self._finish_code(method, code, orders)
+        for table in self._member_tables:
+            table.finish(orders)
         tables = {
             "InnerClasses": self._inner_classes,
             "Record": [component.to_bytes()[2:] for component in self._components],  # They have no flags.
-            "BootstrapMethods": self._constants.bootstrap_methods,
+            "BootstrapMethods": [
+                u2_bytes(handle) + counted([u2_bytes(index) for index in arguments])
+                for handle, *arguments in self._constants.bootstrap_rows
+            ],
         }
         for name, rows in tables.items():
             if rows:
-                self._add(self._draft.attributes, name, counted(rows))
+                self._own.add(name, counted(rows))
+        self._own.finish(orders)
         data = self._draft.to_bytes()
         for edit in self._edits:
             data = edit(data)
-        return AssembledClass(self._name, data, self.header.line, self._methods)
+        omissions = tuple([code.omissions if code.is_used else Omissions() for _, code in self._bodies])
+        return AssembledClass(self._name, data, self._text.header.line, self._methods, omissions)
+
+    def _finish_code(self, method: MemberDraft, code: CodeBuilder, orders: dict[Order, Order]) -> None:
+        body, checksums = code.finish(orders), self._text.layout.checksums
+        method.attributes.insert(0, AttributeDraft(self._constants.text("Code"), body))
+        if checksums is not None and checksum(method, code.draft) not in checksums:
+            code.mark_edited()
 
     def _read_header(self, words: Statement) -> str:
         draft, constants = self._draft, self._constants
         implied = access.INTERFACE | access.ABSTRACT if words.word("class") == "interface" else 0
         draft.flags = implied | words.flags(access.CLASS_FLAGS)
-        name = words.word("the class's name")
-        draft.this_index = self._pool.class_name(name)
+        if words.accept("{"):
+            draft.this_index = constants.class_name(words)
+            name = constants.text_at(draft.this_index)
+            words.expect("}")
+        else:
+            name = words.word("the class's name")
+            draft.this_index = constants.hinted(words, constants.named_class(name))
         is_stated = words.accept("extends")
-        draft.super_index = constants.class_name(words) if is_stated else self._pool.class_name("java/lang/Object")
+        draft.super_index = constants.class_name(words) if is_stated else constants.named_class("java/lang/Object")
         if words.accept("implements"):
             draft.interface_indices = constants.class_names(words)
         words.finish()
         return name
 
-    def _add(self, attributes: list[AttributeDraft], name: str, body: bytes) -> None:
-        attributes.append(AttributeDraft(self._pool.utf8(name), body))
-
-    def _declare(self, members: list[MemberDraft], flags: int, name: str, descriptor: str) -> MemberDraft:
-        member = MemberDraft(flags, self._pool.utf8(name), self._pool.utf8(descriptor))
+    def _declare(self, members: list[MemberDraft], flags: int, words: Statement) -> MemberDraft:
+        member = MemberDraft(flags, *self._constants.declared(words))
         members.append(member)
-        self._attributes, self._code = member.attributes, None
+        self._attributes, self._code = AttributeTable(self._constants, member.attributes), None
+        self._member_tables.append(self._attributes)
         return member
 
     def _field(self, words: Statement) -> None:
-        self._declare(self._draft.fields, words.flags(access.FIELD_FLAGS), *split_member(words))
+        self._declare(self._draft.fields, words.flags(access.FIELD_FLAGS), words)
         if words.accept("="):
-            self._add(self._attributes, "ConstantValue", u2_bytes(self._constants.constant(words)))
+            self._attributes.add("ConstantValue", u2_bytes(self._constants.constant(words)))
 
     def _method(self, words: Statement) -> None:
-        flags = words.flags(access.METHOD_FLAGS)
-        name, descriptor = split_member(words)
-        method = self._declare(self._draft.methods, flags, name, descriptor)
-        self._code = CodeBuilder(self._constants)
+        method = self._declare(self._draft.methods, words.flags(access.METHOD_FLAGS), words)
+        # A listed pool leaves a new constant no choice of index.
+        self._code = CodeBuilder(self._constants, widens_ldc=len(self._text.layout.entries) > 1)
         self._code.read_limits(words)
         self._bodies.append((method, self._code))
-        self._methods[name + descriptor] = AssembledMethod(words.line, self._code.lines)
+        label = self._constants.text_at(method.name_index) + self._constants.text_at(method.descriptor_index)
+        self._methods[label] = AssembledMethod(words.line, self._code.lines)
 
     def _component(self, words: Statement) -> None:
-        self._declare(self._components, 0, *split_member(words))
+        self._declare(self._components, 0, words)
 
-    def _attribute(self, words: Statement) -> None:
-        self._attributes.append(AttributeDraft(self._constants.utf8(words), self._constants.data(words)))
+    def _annotation(self, words: Statement) -> None:
+        name = f"{annotations.read_retention(words)}Annotations"
+        self._attributes.add_row(name, annotations.read_annotation(words, self._constants))
+
+    def _type_annotation(self, words: Statement) -> None:
+        name = f"{annotations.read_retention(words)}TypeAnnotations"
+        self._attributes.add_row(name, annotations.read_type_annotation(words, self._constants, Labels()))
+
+    def _parameter_annotations(self, words: Statement) -> None:
+        name = f"{annotations.read_retention(words)}ParameterAnnotations"
+        self._attributes.add(name, annotations.read_parameters(words, self._constants))
+
+    def _annotation_default(self, words: Statement) -> None:
+        self._attributes.add("AnnotationDefault", annotations.read_value(words, self._constants))
+
+    def _parameter(self, words: Statement) -> None:
+        flags = words.flags(PARAMETER_FLAGS)
+        name = self._constants.utf8(words) if words.has_more() else 0
+        self._attributes.add_row("MethodParameters", u2_bytes(name) + u2_bytes(flags))
 
     def _signature(self, words: Statement) -> None:
-        self._add(self._attributes, "Signature", u2_bytes(self._constants.utf8(words)))
+        self._attributes.add("Signature", u2_bytes(self._constants.utf8(words)))
 
     def _throws(self, words: Statement) -> None:
-        self._add(self._attributes, "Exceptions", self._counted_classes(words))
+        self._attributes.add("Exceptions", self._counted_classes(words))
 
     def _source(self, words: Statement) -> None:
-        self._add(self._draft.attributes, "SourceFile", u2_bytes(self._constants.utf8(words)))
+        self._own.add("SourceFile", u2_bytes(self._constants.utf8(words)))
 
     def _nest_host(self, words: Statement) -> None:
-        self._add(self._draft.attributes, "NestHost", u2_bytes(self._constants.class_name(words)))
+        self._own.add("NestHost", u2_bytes(self._constants.class_name(words)))
 
     def _class_list(self, attribute: str, words: Statement) -> None:
-        self._add(self._draft.attributes, attribute, self._counted_classes(words))
+        self._own.add(attribute, self._counted_classes(words))
 
     def _counted_classes(self, words: Statement) -> bytes:
         return counted([u2_bytes(index) for index in self._constants.class_names(words)])
@@ -194,7 +276,7 @@ class _ClassBuilder:
     def _enclosing(self, words: Statement) -> None:
         outer = self._constants.class_name(words)
         method = self._constants.name_and_type(words) if words.has_more() else 0
-        self._add(self._draft.attributes, "EnclosingMethod", u2_bytes(outer) + u2_bytes(method))
+        self._own.add("EnclosingMethod", u2_bytes(outer) + u2_bytes(method))
 
     def _patch(self, words: Statement) -> None:
         at, new = words.integer("a position"), self._constants.data(words)

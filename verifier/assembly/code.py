@@ -3,21 +3,23 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
-from verifier.assembly import instructions
-from verifier.assembly.constants import Constants, split_member
+from verifier.assembly import annotations, instructions
+from verifier.assembly.attributes import AttributeTable, Order
+from verifier.assembly.constants import Constants
 from verifier.assembly.labels import Labels
 from verifier.assembly.tokens import Statement
-from verifier.classfile import optable, stackmap
+from verifier.classfile import opcodes, optable, stackmap
 from verifier.classfile.model import Handler
 from verifier.classfile.stackmap import u2_bytes
-from verifier.classfile.writer import AttributeDraft, CodeDraft, counted
+from verifier.classfile.writer import CodeDraft, counted
 
 DEFAULT_LIMIT = 16
 
 # Reads a statement that stands at an offset.
 _Reader = Callable[[Statement, int], None]
-_ITEMS = {
+ITEMS = {
     "top": stackmap.ITEM_TOP,
     "int": stackmap.ITEM_INTEGER,
     "float": stackmap.ITEM_FLOAT,
@@ -28,56 +30,80 @@ _ITEMS = {
 }
 
 
+class Omissions(NamedTuple):
+    """What a method's text leaves out. One that `is_edited` differs from the class that its text was printed from."""
+
+    max_stack: bool = False
+    max_locals: bool = False
+    frames: bool = False
+    is_edited: bool = False
+
+
 class CodeBuilder:
-    def __init__(self, constants: Constants) -> None:
+    """With `widens_ldc`, an `ldc` becomes `ldc_w` where its constant's index needs that."""
+
+    def __init__(self, constants: Constants, *, widens_ldc: bool) -> None:
         self.is_used = False
         # The text line of the instruction at each offset.
         self.lines: dict[int, int] = {}
+        self.draft = CodeDraft(DEFAULT_LIMIT, DEFAULT_LIMIT, b"")
+        self.omissions = Omissions()
         self._constants = constants
-        self._draft = CodeDraft(DEFAULT_LIMIT, DEFAULT_LIMIT, b"")
+        self._widens_ldc = widens_ldc
         self._code = bytearray()
+        self._opcodes: list[int] = []
         self._labels = Labels()
-        self._tables: dict[str, list[bytes]] = {}
+        self._attributes = AttributeTable(constants, self.draft.attributes)
         self._last_frame = -1
+        self._is_frameless = False
         self._deferred: list[tuple[_Reader, Statement, int]] = []
         self._directives: dict[str, _Reader] = {
             "catch": self._catch,
             "frame": self._frame,
+            "wideframe": partial(self._frame, is_wide=True),
+            "noframes": self._no_frames,
             "line": self._line,
             "var": partial(self._variable, "LocalVariableTable"),
             "vartype": partial(self._variable, "LocalVariableTypeTable"),
-            "codeattribute": self._attribute,
+            "codeannotation": self._annotation,
+            "codeattribute": lambda words, _: self._attributes.add_raw(words),
+            "codeorder": lambda words, _: self._attributes.read_order(words),
         }
 
     def read_limits(self, words: Statement) -> None:
         self.is_used = words.has_more()
-        if words.accept("stack"):
-            self._draft.max_stack = words.unsigned(words.integer("max_stack"))
-        if words.accept("locals"):
-            self._draft.max_locals = words.unsigned(words.integer("max_locals"))
+        if has_stack := words.accept("stack"):
+            self.draft.max_stack = words.unsigned(words.integer("max_stack"))
+        if has_locals := words.accept("locals"):
+            self.draft.max_locals = words.unsigned(words.integer("max_locals"))
+        self.omissions = Omissions(max_stack=not has_stack, max_locals=not has_locals)
 
     def read(self, words: Statement) -> None:
         self.is_used = True
         offset = len(self._code)
-        while words.peek().endswith(":"):
+        while (keyword := words.peek()).endswith(":"):
             self._labels.define(words, words.word("a label")[:-1], offset)
-        if words.peek() in self._directives:
+        if keyword in self._directives:
             self._deferred.append((self._directives[words.word("a directive")], words, offset))
-        elif words.peek():
+        elif keyword:
             self.lines[offset] = words.line
             self._instruction(words, offset)
 
-    def finish(self) -> AttributeDraft:
+    def finish(self, orders: dict[Order, Order]) -> bytes:
+        """The body of the Code attribute."""
         self._labels.close(len(self._code))
         for read, words, offset in self._deferred:
             read(words, offset)
             words.finish()
-        pool = self._constants.pool
-        self._draft.code = bytes(self._code)
-        self._draft.attributes += [
-            AttributeDraft(pool.utf8(name), counted(rows)) for name, rows in self._tables.items()
-        ]
-        return AttributeDraft(pool.utf8("Code"), self._draft.to_bytes())
+        self.draft.code = bytes(self._code)
+        self._attributes.finish(orders)
+        if not (self._is_frameless or self._attributes.has("StackMapTable")):
+            are_needed = bool(self.draft.handlers) or instructions.needs_frames(self._opcodes)
+            self.omissions = self.omissions._replace(frames=are_needed)
+        return self.draft.to_bytes()
+
+    def mark_edited(self) -> None:
+        self.omissions = self.omissions._replace(is_edited=not self._is_frameless)
 
     def _instruction(self, words: Statement, offset: int) -> None:
         if words.accept("bytes"):
@@ -85,11 +111,16 @@ class CodeBuilder:
         else:
             opcode = instructions.read_opcode(words)
             self._code.append(opcode)
+            self._opcodes.append(opcode)
             if optable.OPS[opcode].encoding in instructions.JUMPING:
                 self._code += bytes(instructions.jump_size(words, opcode, offset))
                 self._deferred.append((self._jump, words, offset))
                 return
-            self._code += instructions.operands(words, opcode, self._constants)
+            if opcode == opcodes.LDC and self._widens_ldc:
+                index = self._constants.constant(words)
+                self._code[offset:] = [opcode, index] if index <= 0xFF else [opcodes.LDC_W, *u2_bytes(index)]
+            else:
+                self._code += instructions.operands(words, opcode, self._constants)
         words.finish()
 
     def _jump(self, words: Statement, offset: int) -> None:
@@ -103,30 +134,40 @@ class CodeBuilder:
     def _catch(self, words: Statement, _offset: int) -> None:
         caught = 0 if words.accept("any") else self._constants.class_name(words)
         start, end, target = (self._place(words, keyword) for keyword in ("from", "to", "using"))
-        self._draft.handlers.append(Handler(start, end, target, caught))
+        self.draft.handlers.append(Handler(start, end, target, caught))
 
     def _line(self, words: Statement, offset: int) -> None:
         number = words.pack(words.integer("a line number"), 2)
         start = self._place(words, "at") if words.has_more() else words.unsigned(offset)
-        self._tables.setdefault("LineNumberTable", []).append(u2_bytes(start) + number)
+        self._attributes.add_row("LineNumberTable", u2_bytes(start) + number)
 
     def _variable(self, table: str, words: Statement, _offset: int) -> None:
         slot = words.unsigned(words.integer("a slot"))
-        name, descriptor = (self._constants.pool.utf8(text) for text in split_member(words))
+        name, descriptor = self._constants.declared(words)
         start, end = self._place(words, "from"), self._place(words, "to")
         row = b"".join(words.pack(value, 2) for value in (start, end - start, name, descriptor, slot))
-        self._tables.setdefault(table, []).append(row)
+        self._attributes.add_row(table, row)
 
-    def _attribute(self, words: Statement, _offset: int) -> None:
-        self._draft.attributes.append(AttributeDraft(self._constants.utf8(words), self._constants.data(words)))
+    def _annotation(self, words: Statement, _offset: int) -> None:
+        name = f"{annotations.read_retention(words)}TypeAnnotations"
+        self._attributes.add_row(name, annotations.read_type_annotation(words, self._constants, self._labels))
 
-    def _frame(self, words: Statement, offset: int) -> None:
+    def _no_frames(self, _words: Statement, _offset: int) -> None:
+        self._is_frameless = True
+
+    def _frame(self, words: Statement, offset: int, *, is_wide: bool = False) -> None:
         if words.peek() == "at":
             offset = self._place(words, "at")
         if offset <= self._last_frame:
             raise words.error(f"the frame at {offset} must lie after the one at {self._last_frame}")
         delta, self._last_frame = words.unsigned(offset - self._last_frame - 1), offset
-        self._tables.setdefault("StackMapTable", []).append(self._encode_frame(words, delta))
+        self._attributes.add_row("StackMapTable", (self._wide_frame if is_wide else self._encode_frame)(words, delta))
+
+    def _wide_frame(self, words: Statement, delta: int) -> bytes:
+        words.expect("same")
+        if words.accept("stack"):
+            return bytes([stackmap.SAME_ONE_ITEM_EXTENDED]) + u2_bytes(delta) + self._item(words)
+        return self._resized_frame(words, 0, delta)
 
     def _encode_frame(self, words: Statement, delta: int) -> bytes:
         if words.accept("same"):
@@ -153,8 +194,8 @@ class CodeBuilder:
         return items
 
     def _item(self, words: Statement) -> bytes:
-        if words.peek() in _ITEMS:
-            return stackmap.item(words.choice(_ITEMS, "a type"))
+        if words.peek() in ITEMS:
+            return stackmap.item(words.choice(ITEMS, "a type"))
         if words.peek() == "uninitialized":
             return stackmap.item(stackmap.ITEM_UNINITIALIZED, self._place(words, "uninitialized"))
         return stackmap.item(stackmap.ITEM_OBJECT, self._constants.class_name(words))

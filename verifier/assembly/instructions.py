@@ -1,6 +1,8 @@
 # uncompiled
 """Encodes instructions, as the opcode table describes them."""
 
+from difflib import get_close_matches
+
 from verifier.assembly.constants import Constants
 from verifier.assembly.labels import Labels
 from verifier.assembly.tokens import Statement
@@ -12,14 +14,22 @@ from verifier.classfile.symbols import symbol_of
 from verifier.findings.fault import Fault
 
 JUMPING = (optable.OFFSET, optable.WIDE_OFFSET, optable.TABLE, optable.LOOKUP)
-_ARRAY_TYPES = {PRIMITIVE_NAMES[descriptor]: code for code, descriptor in optable.ARRAY_TYPES.items()}
+ARRAY_TYPES = {PRIMITIVE_NAMES[descriptor]: code for code, descriptor in optable.ARRAY_TYPES.items()}
 
 
 def read_opcode(words: Statement) -> int:
     mnemonic = words.word("an instruction")
     if mnemonic not in optable.BY_MNEMONIC:
-        raise words.error(f"{mnemonic} is neither an instruction nor a directive")
+        nearest = get_close_matches(mnemonic.lower(), optable.BY_MNEMONIC, n=1, cutoff=0.75)
+        advice = f"; did you mean {nearest[0]}?" if nearest else ""
+        raise words.error(f"{mnemonic} is neither an instruction nor a directive{advice}")
     return optable.BY_MNEMONIC[mnemonic]
+
+
+def needs_frames(opcodes: list[int]) -> bool:
+    """Whether control can reach some instruction other than from the one before it, or not at all."""
+    flows = [optable.OPS[opcode].flow for opcode in opcodes]
+    return any(flow != optable.NEXT for flow in (flows[:-1] if flows[-1:] == [optable.STOP] else flows))
 
 
 def operands(words: Statement, opcode: int, constants: Constants, width: int = 1) -> bytes:
@@ -37,7 +47,7 @@ def operands(words: Statement, opcode: int, constants: Constants, width: int = 1
             slot = words.pack(words.integer("a slot"), width)
             return slot + words.pack(words.integer("a step"), width, signed=True)
         case optable.ARRAY_TYPE:
-            return words.pack(words.choice(_ARRAY_TYPES, "a primitive type"), 1)
+            return words.pack(words.choice(ARRAY_TYPES, "a primitive type"), 1)
         case optable.WIDENED:
             modified = read_opcode(words)
             return bytes([modified]) + operands(words, modified, constants, 2)
@@ -53,7 +63,9 @@ def _pool_operands(words: Statement, op: optable.Op, constants: Constants) -> by
         return u2_bytes(constants.dynamic(words)) + bytes(2)
     if op.encoding == optable.POOL_AND_COUNT:
         index, descriptor = constants.member(words, tags.INTERFACE_METHODREF)
-        count = words.integer("a count") if words.has_more() else _interface_count(words, descriptor)
+        count = words.integer("a count") if words.has_more() else interface_count(descriptor)
+        if count is None:
+            raise words.error("invokeinterface needs a count, as it has no legal method descriptor")
         return u2_bytes(index) + words.pack(count, 1) + bytes(1)
     if op.family in (optable.FIELD, optable.INVOKE):
         return u2_bytes(constants.member(words)[0])
@@ -62,12 +74,12 @@ def _pool_operands(words: Statement, op: optable.Op, constants: Constants) -> by
     return u2_bytes(index) + (words.pack(words.integer("the dimensions"), 1) if has_dimensions else b"")
 
 
-def _interface_count(words: Statement, descriptor: str) -> int:
+def interface_count(descriptor: str) -> int | None:
     symbol = symbol_of(descriptor)
     try:
         names.check(symbol, names.METHOD_DESCRIPTOR, versions.NEWEST)
     except Fault:
-        raise words.error("invokeinterface needs a count, as it has no legal method descriptor") from None
+        return None
     return names.argument_slots(symbol) + 1
 
 
@@ -77,7 +89,7 @@ def jump_size(words: Statement, opcode: int, offset: int) -> int:
     if encoding in (optable.OFFSET, optable.WIDE_OFFSET):
         return optable.fixed_length(opcode) - 1
     cases = sum(word.endswith(":") and word != "default:" for word in words.rest())
-    return _padding(offset) + (12 + 4 * cases if encoding == optable.TABLE else 8 + 8 * cases)
+    return padding_at(offset) + (12 + 4 * cases if encoding == optable.TABLE else 8 + 8 * cases)
 
 
 def jump_operands(words: Statement, opcode: int, offset: int, labels: Labels) -> bytes:
@@ -96,7 +108,7 @@ def jump_operands(words: Statement, opcode: int, offset: int, labels: Labels) ->
         targets.append(target())
     default = target()
     filler = words.pack(words.integer("a byte") if words.accept("padding") else 0, 1)
-    head = filler * _padding(offset) + default
+    head = filler * padding_at(offset) + default
     if encoding == optable.LOOKUP:
         return head + s4(len(keys)) + b"".join(s4(key) + to for key, to in zip(keys, targets, strict=True))
     if not keys or keys != list(range(keys[0], keys[0] + len(keys))):
@@ -111,5 +123,5 @@ def _key(words: Statement) -> int:
     return int(words.word("a key")[:-1])
 
 
-def _padding(offset: int) -> int:
+def padding_at(offset: int) -> int:
     return 3 - offset % 4

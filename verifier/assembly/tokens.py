@@ -3,23 +3,33 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import groupby
 
+from verifier.findings.budgets import MAX_CLASS_BYTES
 from verifier.findings.fault import InputError
 
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|;.*|[{},"]|[^\s{},"]+')
 _INTEGER = re.compile(r"[-+]?(?:0x[0-9a-fA-F]+|[0-9]+)")
+_HEX = re.compile(r"((?:[0-9a-fA-F]{2})+)(?:\*([0-9]{1,8}))?")
+_CASE = re.compile(r"(?:-?[0-9]+|default):")
+_SWITCHES = ("tableswitch", "lookupswitch")
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)")
-_ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "0": "\0", '"': '"', "\\": "\\"}
+ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "0": "\0", '"': '"', "\\": "\\"}
+# Of one text. It leaves room for a class that is too large to verify.
+MAX_TEXT_OUTPUT = 4 * MAX_CLASS_BYTES
 
 
 class AssemblyError(InputError):
     def __init__(self, line: int, why: str) -> None:
         super().__init__(f"line {line}: {why}")
         self.line = line
+        self.why = why
 
 
 class Statement:
     """A cursor over the words of one statement. A quoted word is never a keyword or a number."""
+
+    __slots__ = ("_left", "line")
 
     def __init__(self, line: int, tokens: list[str]) -> None:
         self.line = line
@@ -43,10 +53,19 @@ class Statement:
         return self.peek() not in ("", "}")
 
     def accept(self, keyword: str) -> bool:
-        found = self.peek() == keyword
-        if found:
+        if self._left and self._left[-1] == keyword:
             self._left.pop()
-        return found
+            return True
+        return False
+
+    def accept_hint(self) -> int | None:
+        """The index in `{=7}`."""
+        left = self._left
+        if len(left) < 3 or left[-1] != "{" or left[-3] != "}" or left[-2][0] != "=" or not left[-2][1:].isdecimal():
+            return None
+        index = int(left[-2][1:])
+        del left[-3:]
+        return index
 
     def expect(self, keyword: str) -> None:
         if not self.accept(keyword):
@@ -60,7 +79,7 @@ class Statement:
         if self.peek() in ("", "{", "}"):
             raise self.unexpected(wanted)
         token = self._left.pop()
-        return _ESCAPE.sub(self._unescape, token[1:-1]) if token.startswith('"') else token
+        return _ESCAPE.sub(self._unescape, token[1:-1]) if token[0] == '"' else token
 
     def choice(self, options: Mapping[str, int], wanted: str) -> int:
         """The value of a keyword, or a number in its place."""
@@ -75,6 +94,23 @@ class Statement:
         token = self._left.pop()
         return int(token, 16 if "x" in token else 10)
 
+    def integers(self, wanted: str) -> list[int]:
+        """Up to the end of the statement."""
+        return [self.integer(wanted) for _ in range(len(self._left))]
+
+    def hex_bytes(self) -> bytes:
+        match = _HEX.fullmatch(self.peek())
+        if match is None:
+            raise self.unexpected("pairs of hex digits, or a constant in braces")
+        self._left.pop()
+        data, count = bytes.fromhex(match[1]), int(match[2] or 1)
+        self.check_size(len(data) * count)
+        return data * count
+
+    def check_size(self, size: int) -> None:
+        if size > MAX_TEXT_OUTPUT:
+            raise self.error(f"this makes more than {MAX_TEXT_OUTPUT >> 20} MiB of bytes")
+
     def flags(self, names: Mapping[str, int]) -> int:
         flags = 0
         while self.peek() in names or self.peek().startswith("0x"):
@@ -83,7 +119,8 @@ class Statement:
 
     def unsigned(self, value: int) -> int:
         """The value, which must fit two bytes."""
-        self.pack(value, 2)
+        if not 0 <= value <= 0xFFFF:
+            self.pack(value, 2)
         return value
 
     def pack(self, value: int, size: int, signed: bool = False) -> bytes:
@@ -96,19 +133,38 @@ class Statement:
     def _unescape(self, match: re.Match[str]) -> str:
         if len(match[1]) > 1:
             return chr(int(match[1][1:], 16))
-        if match[1] not in _ESCAPED:
+        if match[1] not in ESCAPED:
             raise self.error(f"unknown escape {match[0]}")
-        return _ESCAPED[match[1]]
+        return ESCAPED[match[1]]
 
 
 def statements(text: str) -> Iterator[Statement]:
+    """The cases of a switch may stand apart from it, and are joined to it here."""
+    held: list[str] = []
+    held_line, is_switch = 0, False
+    for line, tokens in _pieces(text):
+        if held and _CASE.fullmatch(tokens[0]):
+            held += tokens
+        else:
+            if held:
+                yield Statement(held_line, held)
+            held, held_line = tokens, line
+            is_switch = next((token for token in tokens if token[-1] != ":"), "") in _SWITCHES
+        if not is_switch or "default:" in tokens:
+            yield Statement(held_line, held)
+            held = []
+    if held:
+        yield Statement(held_line, held)
+
+
+def _pieces(text: str) -> Iterator[tuple[int, list[str]]]:
     for line, content in enumerate(text.split("\n"), 1):
-        tokens: list[str] = []
-        for token in [*_TOKEN.findall(content), ","]:
-            if token == '"':
-                raise AssemblyError(line, "the string is not closed")
-            if token != "," and not token.startswith(";"):
-                tokens.append(token)
-            elif tokens:
-                yield Statement(line, tokens)
-                tokens = []
+        tokens = _TOKEN.findall(content)
+        if '"' in tokens:
+            raise AssemblyError(line, "the string is not closed")
+        if tokens and tokens[-1][0] == ";":
+            tokens.pop()
+        if "," in tokens:
+            yield from [(line, list(run)) for is_comma, run in groupby(tokens, ",".__eq__) if not is_comma]
+        elif tokens:
+            yield line, tokens

@@ -1,0 +1,1 @@
+"""Prints a class file as the text from which the assembler makes the same bytes."""

@@ -2,8 +2,7 @@
 """Builds classes from their declarations."""
 
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -21,6 +20,9 @@ from verifier.classfile.writer import AttributeDraft, ClassDraft, MemberDraft, T
 PARAMETER_FLAGS = {"final": access.FINAL, "synthetic": access.SYNTHETIC, "mandated": 0x8000}
 DEFAULT_VERSION = 69
 _VERSION = re.compile(r"([0-9]+)(?:\.([0-9]+))?")
+# The ValueError is that of a number with thousands of digits.
+_EXCESSES = (TooLargeError, OverflowError, RecursionError, ValueError)
+_TOO_LARGE = "this is too large for a class file"
 
 
 class AssembledMethod(NamedTuple):
@@ -55,13 +57,15 @@ def assemble(text: str, version: int = DEFAULT_VERSION) -> list[AssembledClass]:
     """The classes of a text, in order. They have `version` until the text states another."""
     classes, size = [], 0
     for part in _split(text, version):
-        with _blaming(lambda: words):
+        try:
             words = part.header
             builder = _ClassBuilder(part)
             for words in part.body:
                 builder.read(words)
             words = part.header
             classes.append(builder.finish())
+        except _EXCESSES:
+            raise words.error(_TOO_LARGE) from None
         size += len(classes[-1].data)
         words.check_size(size)
     return classes
@@ -70,7 +74,7 @@ def assemble(text: str, version: int = DEFAULT_VERSION) -> list[AssembledClass]:
 def _split(text: str, version: int) -> list[_ClassText]:
     parts: list[_ClassText] = []
     major, minor = version, 0
-    with _blaming(lambda: words):
+    try:
         for words in statements(text):
             keyword = words.peek()
             if keyword == "version":
@@ -84,16 +88,9 @@ def _split(text: str, version: int) -> list[_ClassText]:
                 raise words.unexpected("class, interface or version")
             elif not parts[-1].layout.take(words):
                 parts[-1].body.append(words)
+    except _EXCESSES:
+        raise words.error(_TOO_LARGE) from None
     return parts
-
-
-@contextmanager
-def _blaming(current: Callable[[], Statement]) -> Iterator[None]:
-    """The ValueError is that of a number with thousands of digits."""
-    try:
-        yield
-    except (TooLargeError, OverflowError, RecursionError, ValueError):
-        raise current().error("this is too large for a class file") from None
 
 
 def _read_version(words: Statement) -> tuple[int, int]:

@@ -1,0 +1,87 @@
+"""Classes that were made in memory from a text that the user named."""
+
+import os
+from bisect import bisect_right
+from typing import Final, NamedTuple, final
+
+from verifier.classfile.reader import declared_name
+from verifier.classpath.source import Source, check_class_size
+from verifier.findings.records import Finding
+
+
+class MethodLines(NamedTuple):
+    """The line of a method's declaration, and that of the instruction at each offset, ascending."""
+
+    declaration: int
+    instructions: dict[int, int]
+
+
+class TextLines(NamedTuple):
+    """Where a class stands in its text. `methods` is keyed by name and descriptor."""
+
+    declaration: int
+    methods: dict[str, MethodLines]
+
+    def line_of(self, method: str | None, offset: int | None) -> int:
+        lines = self.methods.get(method or "")
+        if lines is None:
+            return self.declaration
+        starts = list(lines.instructions)
+        following = 0 if offset is None else bisect_right(starts, offset)
+        return lines.instructions[starts[following - 1]] if following else lines.declaration
+
+
+class TranslatedClass(NamedTuple):
+    """Without `lines`, the class's own line numbers hold.
+
+    One that `lacks_frames` has a fault that kept them from being computed. Inference finds that fault, whereas the
+    type checker would stop at a missing frame.
+    """
+
+    data: bytes
+    lines: TextLines | None = None
+    lacks_frames: bool = False
+
+
+class TranslatedFile(NamedTuple):
+    """It takes the place of its path among a session's inputs. `problems` say why it gave no classes."""
+
+    path: str
+    classes: tuple[TranslatedClass, ...] = ()
+    problems: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    def sources(self) -> list[Source]:
+        return [TranslatedSource(self.path, each) for each in self.classes]
+
+
+@final
+class TranslatedSource(Source):
+    def __init__(self, path: str, translated: TranslatedClass) -> None:
+        super().__init__(declared_name(translated.data))
+        self.path: Final = path
+        self.translated: Final = translated
+
+    def label(self) -> str:
+        return self.path
+
+    def read(self) -> bytes:
+        check_class_size(len(self.translated.data))
+        return self.translated.data
+
+
+def lacks_frames(source: Source) -> bool:
+    return isinstance(source, TranslatedSource) and source.translated.lacks_frames
+
+
+def text_file(source: Source) -> str | None:
+    """The name of the file whose lines count for this class, in place of its SourceFile."""
+    has_lines = isinstance(source, TranslatedSource) and source.translated.lines is not None
+    return os.path.basename(source.label()) if has_lines else None
+
+
+def at_text_lines(source: Source, findings: tuple[Finding, ...]) -> tuple[Finding, ...]:
+    lines = source.translated.lines if isinstance(source, TranslatedSource) else None
+    if lines is None:
+        return findings
+    return tuple([each._replace(line=lines.line_of(each.method, each.offset)) for each in findings])

@@ -5,8 +5,6 @@ from support.commands import cli
 from support.samples import bad, good, jar, make, rules, verdicts, write
 
 from verifier.api import Environment, InputError, verify, verify_class
-from verifier.jdk.make_index import write_index
-from verifier.jdk.platforms import INDEX_NAME
 
 SUB = good("p/Sub", "p/Base")
 OPEN_BASE, FINAL_BASE = good("p/Base"), good("p/Base", flags="public final")
@@ -117,16 +115,3 @@ def test_versions(version, options, expected):
 def test_a_module_image_says_what_the_bundled_index_says(jdk, parent):
     data = good("A", parent)
     assert verify_class(data, Environment(jdk=jdk)).findings == verify_class(data).findings
-
-
-@pytest.mark.hotspot
-def test_the_index_can_be_made_again(jdk, tmp_path):
-    import zipfile
-    from importlib.resources import files
-
-    write_index(jdk, tmp_path / "index.zip")
-    with (
-        zipfile.ZipFile(tmp_path / "index.zip") as new,
-        zipfile.ZipFile(files("verifier.classpath") / INDEX_NAME) as old,
-    ):
-        assert new.read("java/io") == old.read("java/io")

@@ -9,6 +9,7 @@ from verifier.classpath.source import MemorySource, Source
 from verifier.engine.environment import Environment
 from verifier.engine.session import Session
 from verifier.findings.fault import Fault, InputError
+from verifier.jdk.bundled import IndexedClass
 
 
 @contextmanager
@@ -40,7 +41,7 @@ def _named(session: Session, name: str) -> Source:
     found = session.find(name)
     if found is None:
         raise InputError(f"{name}: no such class file, and no such class on the class path")
-    if found.is_platform and session.environment.jdk is None:
+    if found.is_platform and isinstance(found, IndexedClass):
         raise InputError(f"{name} belongs to the platform, whose bundled index has no code; name a JDK with --jdk")
     try:
         return with_code(found)

@@ -25,6 +25,12 @@ _EXTENSION: Final = 4
 _OFFSET: Final = 5
 _PACKED_SIZE: Final = 6
 _SIZE: Final = 7
+_PREVIEW_FLAGS: Final = 8
+
+# A version is its major number << 16 | its minor number. Java 9 to 25 write the first.
+_VERSION_1_0: Final = 0x1_0000
+_VERSION_1_1: Final = 0x1_0001
+_HAS_CLASSES: Final = 4
 
 
 @final
@@ -34,6 +40,10 @@ class Image:
         header = self.file.read(0, _HEADER_SIZE)
         if len(header) < _HEADER_SIZE or not header.startswith(MAGIC):
             raise InputError(f"{path}: this is not a little-endian JDK module image")
+        self._version: Final = le4(header, 4)
+        if self._version != _VERSION_1_0 and self._version != _VERSION_1_1:
+            version = f"{self._version >> 16}.{self._version & 0xFFFF}"
+            raise InputError(f"{path}: the module image has version {version}, and verify reads only 1.0 and 1.1")
         self._slots: Final = le4(header, 16)
         self._locations_at: Final = _HEADER_SIZE + 8 * self._slots
         self._strings_at: Final = self._locations_at + le4(header, 20)
@@ -54,9 +64,16 @@ class Image:
         if resource is not None:
             modules = resource.read()
             for at in range(0, len(modules) - 7, 8):
-                if le4(modules, at) == 0:
+                # Version 1.0 says whether the package is empty in this module; 1.1 has flags there.
+                if le4(modules, at) == 0 if self._version == _VERSION_1_0 else le4(modules, at) & _HAS_CLASSES != 0:
                     return self.string(le4(modules, at + 4))
         return None
+
+    def module_names(self) -> list[bytes]:
+        folder = self.find(b"/modules")
+        locations = b"" if folder is None else folder.read()
+        paths = [self._located(le4(locations, at)).path for at in range(0, len(locations) - 3, 4)]
+        return [path.rpartition(b"/")[2] for path in paths]
 
     def classes(self) -> list[Source]:
         found = [self._resource(slot) for slot in range(self._slots)]
@@ -68,20 +85,30 @@ class Image:
         return self._index[start : self._index.find(b"\0", start)]
 
     def _resource(self, slot: i64) -> "Resource":
-        values = [0] * (_SIZE + 1)
+        if slot >= self._slots:
+            raise self._damaged()
+        return self._located(le4(self._index, _HEADER_SIZE + 4 * (self._slots + slot)))
+
+    def _damaged(self) -> InputError:
+        return InputError(f"{self.file.label}: the module image is damaged")
+
+    def _located(self, location: i64) -> "Resource":
+        values = [0] * (_PREVIEW_FLAGS + 1)
+        at = self._locations_at + location
         try:
-            at = self._locations_at + le4(self._index, _HEADER_SIZE + 4 * (self._slots + slot))
             while u1(self._index, at) >> 3 != 0:
                 end = at + 2 + (u1(self._index, at) & 7)
                 values[u1(self._index, at) >> 3] = int.from_bytes(self._index[at + 1 : end], "big") % (1 << 48)
                 at = end
         except IndexError:
-            raise InputError(f"{self.file.label}: the module image is damaged") from None
+            raise self._damaged() from None
         module, parent, base, extension = [self.string(values[n]) for n in (_MODULE, _PARENT, _BASE, _EXTENSION)]
         name = parent + b"/" + base if parent else base
         path = (b"/" + module + b"/" if module else b"") + name + (b"." + extension if extension else b"")
         resource = Resource(self, path, values[_OFFSET], values[_PACKED_SIZE], values[_SIZE])
-        if extension == b"class" and parent and module != b"modules" and module != b"packages":
+        is_listing = module == b"modules" or module == b"packages"
+        # What lies below META-INF stands in for another class while preview features are on.
+        if extension == b"class" and parent and not is_listing and not parent.startswith(b"META-INF/"):
             resource.name = intern(name)
         return resource
 

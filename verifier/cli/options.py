@@ -22,12 +22,23 @@ _ENVIRONMENT_OPTIONS = [
     ),
     click.option(
         "--jdk", type=click.Path(), metavar="HOME",
-        help="Take the platform's classes from this JDK instead of the bundled index of JDK 25.",
+        help="Judge for this JDK's release, with its own classes.",
     ),
     click.option(
-        "--release", type=click.IntRange(1, 65_491), metavar="N", help="Refuse the class versions that Java N refuses."
+        "--release", type=click.IntRange(1, 65_491), metavar="N",
+        help="Judge for Java N: its class versions, its platform's classes and its checks.",
     ),
     click.option("--enable-preview/--no-enable-preview", help="With --release, accept that release's preview classes."),
+    click.option(
+        "--add-exports", multiple=True, metavar="MODULE/PACKAGE=ALL-UNNAMED",
+        help="Allow the use of an internal package of the JDK, as java does.",
+    ),
+    click.option(
+        "--add-opens", multiple=True, metavar="MODULE/PACKAGE=ALL-UNNAMED", help="The same: an open one is exported."
+    ),
+    click.option(
+        "--add-modules", multiple=True, metavar="MODULES", help="Resolve these modules of the JDK too, as java does."
+    ),
     click.option(
         "--config", type=click.Path(), metavar="FILE", is_eager=True, expose_value=False, callback=apply_settings,
         help="Read settings from this file, or 'none'. Default: the nearest verify.toml or pyproject.toml.",
@@ -37,6 +48,7 @@ _ENVIRONMENT_OPTIONS = [
         help="Leave out this key of the settings file.",
     ),
 ]  # fmt: skip
+_ENVIRONMENT_PARAMETERS = ("class_path", "jdk", "release", "enable_preview", "add_exports", "add_opens", "add_modules")
 
 jobs_option = click.option(
     "--jobs", "-j", type=click.IntRange(min=1), metavar="N", help="Use at most N processes. Default: one a core."
@@ -57,14 +69,12 @@ def environment_options(command: Command) -> Command:
     """Adds the options that describe the JVM, and passes them on as `environment`."""
 
     @functools.wraps(command)
-    def with_environment(
-        class_path: tuple[str, ...], jdk: str | None, release: int | None, enable_preview: bool, **others: Any
-    ) -> int:
-        with (
-            _naming_the_settings(),
-            Environment(class_path, jdk=jdk, release=release, enable_preview=enable_preview) as environment,
-        ):
-            return command(environment=environment, **others)
+    def with_environment(**parameters: Any) -> int:
+        own = {name: parameters.pop(name) for name in _ENVIRONMENT_PARAMETERS}
+        with _naming_the_settings(), Environment(**own) as environment:
+            for text in environment.remarks:
+                remark(text)
+            return command(environment=environment, **parameters)
 
     decorated: Command = with_environment
     for option in reversed(_ENVIRONMENT_OPTIONS):

@@ -15,7 +15,17 @@ _REPOSITORY_MARKS = (".git", ".hg", ".svn", ".jj")
 # Every other option of `verify PATH...` is a setting.
 _COMMAND_LINE_ONLY = {"config", "unset", "version", "write-baseline"}
 # The rest are for `verify PATH...` alone.
-_SHARED = {"class-path", "jdk", "release", "enable-preview", "jobs", "exclude"}
+_SHARED = {
+    "class-path",
+    "jdk",
+    "release",
+    "enable-preview",
+    "add-exports",
+    "add-opens",
+    "add-modules",
+    "jobs",
+    "exclude",
+}
 
 
 def apply_settings(ctx: click.Context, parameter: click.Parameter, path: str | None) -> None:

@@ -4,7 +4,7 @@
 
 import os
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, partial
 from typing import Self
 
 from verifier.classpath.archive import OpenFiles
@@ -17,8 +17,9 @@ PathLike = str | os.PathLike[str]
 class Environment:
     """What is read from the class path is kept, so one environment makes many calls fast.
 
-    `class_path` is a string as `java` reads it, or a list of its elements. `jdk` is the home of the JDK
-    whose classes are the platform. `release` refuses the class versions that this Java refuses.
+    `class_path` is a string as `java` reads it, or a list of its elements. `release` is the Java to judge for:
+    its class versions, its platform and its checks. `jdk` is the home of a JDK, which stands for its own release
+    with its own classes. The values of `add_exports`, `add_opens` and `add_modules` are those of `java`'s options.
     """
 
     def __init__(
@@ -28,17 +29,34 @@ class Environment:
         jdk: PathLike | None = None,
         release: int | None = None,
         enable_preview: bool = False,
+        add_exports: str | Iterable[str] = (),
+        add_opens: str | Iterable[str] = (),
+        add_modules: str | Iterable[str] = (),
     ) -> None:
         parts = [class_path] if isinstance(class_path, str | os.PathLike) else class_path
         self.elements = [element for part in parts if part for element in os.fspath(part).split(os.pathsep)]
         self.jdk = None if jdk is None else os.fspath(jdk)
-        self.release = release
         self.enable_preview = enable_preview
+        self.add_exports, self.add_opens = _values(add_exports), _values(add_opens)
+        self.add_modules = tuple(name for value in _values(add_modules) for name in value.split(",") if name)
         self._files = OpenFiles()
-        self.platform = open_platform(self.jdk, self._files)
+        self.platform = open_platform(self.jdk, release, self.add_modules, self._files)
+        self.release = self.platform.release if release is None and jdk is not None else release
+        # What `java` would warn of in these options.
+        self.remarks: list[str] = []
+        if self.add_exports or self.add_opens:
+            self._grant_exports()
         self.class_path = ClassPath(self._files)
         for element in self.elements:
             self.class_path.add(element)
+
+    def _grant_exports(self) -> None:
+        from verifier.jdk.grants import granted_to_class_path, idle_grants
+
+        for option, values in (("--add-exports", self.add_exports), ("--add-opens", self.add_opens)):
+            granted = granted_to_class_path(option, values)
+            self.platform = self.platform.with_exports(granted)
+            self.remarks += [f"{option} {remark}" for remark in idle_grants(self.platform, granted)]
 
     def close(self) -> None:
         """Close the archives. A later call opens them again."""
@@ -51,11 +69,12 @@ class Environment:
         self.close()
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _reopen, (self.elements, self.jdk, self.release, self.enable_preview)
+        names = ("jdk", "release", "enable_preview", "add_exports", "add_opens", "add_modules")
+        return partial(Environment, **{name: getattr(self, name) for name in names}), (self.elements,)
 
 
-def _reopen(elements: list[str], jdk: str | None, release: int | None, enable_preview: bool) -> Environment:
-    return Environment(elements, jdk=jdk, release=release, enable_preview=enable_preview)
+def _values(option: str | Iterable[str]) -> tuple[str, ...]:
+    return (option,) if isinstance(option, str) else tuple(option)
 
 
 @cache

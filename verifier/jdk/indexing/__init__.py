@@ -1,0 +1,1 @@
+"""Makes the bundled index. A run of verify needs nothing from here."""

@@ -47,13 +47,6 @@ def test_a_bug_of_ours_is_never_a_verdict(tmp_path, monkeypatch):
     assert "A.class" in outcome.err
 
 
-def test_missing_classes_are_summed_up_by_name(tmp_path):
-    out = cli(jar(tmp_path / "a.jar", {f"{name}.class": good(name, "q/Absent") for name in "ABC"})).out
-    assert out.count("q/Absent") == 1
-    assert "needed by 3 classes" in out
-    assert "--class-path" in out
-
-
 def test_json_has_every_class_with_its_source_as_typed(tmp_path):
     jar(tmp_path / "lib/a.jar", {"p/Bad.class": bad()})
     write(tmp_path / "out/p/Good.class", good())

@@ -10,10 +10,11 @@ from support.commands import cli
 from support.samples import bad, jar, make, write
 
 from verifier.api import causes, verify
+from verifier.api.overview import overview_of
+from verifier.api.results import Strictness
 from verifier.assembly import assemble
 from verifier.diagnosis import origins
 from verifier.report import text
-from verifier.report.cause import explainer
 
 SNAPSHOTS = Path(__file__).with_name("causes.txt")
 CASES = re.findall(r"^=== (.*?)\n(.*?)^---\n(.*?)(?=^=== |\Z)", SNAPSHOTS.read_text(), re.MULTILINE | re.DOTALL)
@@ -22,7 +23,9 @@ UNSET = make("class A\nmethod static f()V\nnop, nop, nop, iload_0, return")
 
 def report_on(source):
     report = verify([cls.data for cls in assemble(source)])
-    return click.unstyle("\n".join(list(text.render(report, explainer(report, 20, False)))[:-1])) + "\n"
+    return (
+        click.unstyle("\n".join(list(text.render(report, overview_of(report, explained=20), Strictness()))[:-1])) + "\n"
+    )
 
 
 @pytest.mark.parametrize(("source", "expected"), [case[1:] for case in CASES], ids=[case[0] for case in CASES])
@@ -44,7 +47,7 @@ def test_every_finding_at_an_instruction_of_the_corpus_is_explained():
 def test_only_the_first_findings_are_explained(tmp_path):
     path = jar(tmp_path / "a.jar", {f"C{n}.class": bad(f"C{n}") for n in range(25)})
     options = [], ["--max-explanations", 3], ["--max-explanations", 0]
-    assert [cli(path, *each).out.count("^^^") for each in options] == [20, 3, 0]
+    assert [cli(path, "--all", *each).out.count("^^^") for each in options] == [20, 3, 0]
 
 
 def test_the_fix_call_names_the_input(tmp_path, monkeypatch):

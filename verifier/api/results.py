@@ -77,6 +77,10 @@ class Report:
         """Those that are not exempted."""
         return [(result, finding) for result in self.classes if result.findings for finding in result.findings]
 
+    def missing(self) -> list[tuple[ClassResult, str]]:
+        """Each class with the name of one that it needs, and that was not found."""
+        return [(result, each.missing or "") for result, each in self.findings() if each.rule == MISSING_CLASS]
+
     def verdicts(self) -> Counter[str]:
         return Counter([result.verdict for result in self.classes])
 

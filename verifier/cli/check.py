@@ -8,6 +8,7 @@ import click
 
 from verifier import __version__
 from verifier.api import verifying
+from verifier.api.overview import overview_of
 from verifier.api.results import Report, Strictness
 from verifier.cli.dispatch import MainCommand, complete_first_word
 from verifier.cli.invocation import current_invocation
@@ -57,6 +58,9 @@ _IS_COMPILED = not str(sys.modules["verifier.rules.step"].__file__).endswith(".p
 )  # fmt: skip
 @click.option("--strict/--no-strict", help="Fail on warnings too.")
 @click.option(
+    "--all/--no-all", "lists_all", help="List every finding and missing class, not one example of each cause."
+)
+@click.option(
     "--max-explanations", type=click.IntRange(min=0), default=20, show_default=True, metavar="N",
     help="Show the code and the cause for the first N findings.",
 )  # fmt: skip
@@ -77,6 +81,7 @@ def command(
     baseline: tuple[str, ...],
     lint: tuple[str, ...],
     strict: bool,
+    lists_all: bool,
     max_explanations: int,
     jobs: int | None,
 ) -> int:
@@ -93,10 +98,13 @@ def command(
     sessions = [report.session, *(_exempt(report, ignore, baseline, verify) if ignore or baseline else [])]
     complain_of(report.problems, report.warnings)
     strictness = Strictness(strict=strict, allow_unresolved=allow_unresolved, allow_missing=allow_missing)
-    render = partial(_render, report, roots=source_root, max_explanations=max_explanations, strictness=strictness)
+    is_readable = output is not None or format == "text"
+    overview = overview_of(report, explained=max_explanations * is_readable, is_complete=lists_all)
+    readable = partial(text.render, report, overview, strictness)
+    lines = readable() if format == "text" else _render(report, format, roots=source_root, strictness=strictness)
     if output is not None:
-        write_lines(render(format), output, sessions=sessions, files=baseline)
-    print_lines(render("text" if output else format))
+        write_lines(lines, output, sessions=sessions, files=baseline)
+    print_lines(lines if output is None else readable())
     return report.status(strictness)
 
 
@@ -120,15 +128,8 @@ def _exempt(
     return [before.session]
 
 
-def _render(
-    report: Report, format: str, *, roots: tuple[str, ...], max_explanations: int, strictness: Strictness
-) -> Iterable[str]:
-    if format == "text":
-        if not (max_explanations and report.findings()):
-            return text.render(report)
-        from verifier.report.cause import explainer
-
-        return text.render(report, explainer(report, max_explanations, report.is_inferred))
+def _render(report: Report, format: str, *, roots: tuple[str, ...], strictness: Strictness) -> Iterable[str]:
+    """In a format for programs."""
     if format == "json":
         from verifier.report import json_format
 

@@ -5,31 +5,16 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from verifier.api.diagnosing import causes
 from verifier.api.results import Report
 from verifier.diagnosis.cause import Cause
 from verifier.diagnosis.snapshots import Cell
 from verifier.findings.records import Finding
 from verifier.findings.traits import FRAMES
 from verifier.report.terminal import coloured, columns, printable
-from verifier.report.text import Explainer
 
 _MOST_SHOWN = 12
 _LONGEST_MARK = 40
 _LONGEST_INSTRUCTION = 200
-
-
-def explainer(report: Report, most: int, infer: bool) -> Explainer:
-    """Explains the first `most` findings in methods, each only when it is asked for."""
-    cause_of, asked = causes(report, infer=infer), 0
-
-    def explain(position: int, finding: Finding) -> list[str]:
-        nonlocal asked
-        asked += finding.method is not None
-        cause = cause_of(position, finding) if asked <= most else None
-        return [] if cause is None else cause_lines(cause, finding, fix_call(report, position))
-
-    return explain
 
 
 def fix_call(report: Report, position: int) -> str:

@@ -4,13 +4,15 @@ import json
 from collections.abc import Iterator
 
 from verifier.api.fixing import ClassFix, FixReport
+from verifier.api.results import Strictness
 from verifier.engine.repair_trials import FIXED, LEFT, LOADABLE, UNCHANGED
 from verifier.findings.records import ERROR, Finding
 from verifier.findings.traits import FRAME_MISMATCH, MALFORMED_STACK_MAP, MISSING_FRAME, OK, UNRESOLVED
 from verifier.repair.changes import DEAD_CODE, SLOTS_KEPT, Change
 from verifier.report.json_format import document, finding_object
+from verifier.report.tables import missing_table
 from verifier.report.terminal import coloured, columns, counted, printable
-from verifier.report.text import finding_lines, missing_classes
+from verifier.report.text import finding_lines
 
 # Changes that the user could not have expected are told even without being asked for.
 _ALWAYS_TOLD = {DEAD_CODE, SLOTS_KEPT}
@@ -26,7 +28,7 @@ def render(fixes: FixReport, lists_all: bool, wrote_frames: bool, is_dry: bool) 
             if finding.severity == ERROR and (finding.missing is None or _is_cause(each, finding)):
                 yield from finding_lines(each.result, finding)
                 yield ""
-    yield from missing_classes(fixes.report)
+    yield from missing_table(fixes.report, Strictness())
     if not wrote_frames and any(finding.rule in _FRAME_RULES for _, finding in fixes.report.findings()):
         yield "help: --frames writes the frames that are missing or wrong"
     if fixes.classes or fixes.report.excluded:

@@ -1,40 +1,37 @@
 """The report for people."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from verifier.api.results import Report
-from verifier.findings.records import BASELINE, IGNORED, WARNING, ClassResult, Finding, Limit
-from verifier.findings.traits import OK, REJECTED, TRAITS, UNRESOLVED, leaves_open, traits_of
-from verifier.report.terminal import coloured, columns, counted, printable
-
-# Further lines on a finding, by the position of its class in the report.
-Explainer = Callable[[int, Finding], list[str]]
-
-_MOST_MISSING = 12
-_MOST_REPEATS = 3
+from verifier.api.overview import Example, Overview, archive_of
+from verifier.api.results import Report, Strictness
+from verifier.findings.records import BASELINE, IGNORED, WARNING, ClassResult, Finding
+from verifier.findings.traits import OK, REJECTED, UNRESOLVED, leaves_open
+from verifier.report.tables import count_table, method_table, missing_table
+from verifier.report.terminal import coloured, counted, printable
 
 
-def render(report: Report, explain: Explainer | None = None) -> Iterator[str]:
+def render(report: Report, overview: Overview, strictness: Strictness) -> Iterator[str]:
     if len(report.classes) == 1 and report.classes[0].methods:
-        yield from _method_table(report.classes[0])
-    is_alone = len(report.classes) == 1
-    seen: Counter[str] = Counter()
-    for position, result in enumerate(report.classes):
-        for finding in result.findings:
-            seen[finding.rule] += 1
-            is_repeat = traits_of(finding.rule).is_wholesale and seen[finding.rule] > _MOST_REPEATS
-            if (finding.missing is None or is_alone) and not is_repeat:
-                yield from finding_lines(result, finding)
-                yield from explain(position, finding) if explain else ()
-                yield ""
-    for rule, traits in TRAITS.items():
-        if traits.is_wholesale and seen[rule] > _MOST_REPEATS:
-            yield f"{rule}: {counted(seen[rule] - _MOST_REPEATS, 'more class')}; --format json lists all"
-            yield ""
-    yield from missing_classes(report)
+        yield from method_table(report.classes[0], is_complete=overview.is_complete)
+    for example in overview.examples:
+        yield from _example_lines(report, example)
+    yield from missing_table(report, strictness, is_complete=overview.is_complete)
+    if overview.groups:
+        yield from count_table(overview.groups, is_complete=overview.is_complete)
     if report.classes or report.excluded:
         yield summary(report)
+
+
+def _example_lines(report: Report, example: Example) -> Iterator[str]:
+    result = report.classes[example.position]
+    yield from finding_lines(result, example.finding)
+    if example.cause is not None:
+        from verifier.report.cause import cause_lines, fix_call
+
+        yield from cause_lines(example.cause, example.finding, fix_call(report, example.position))
+    if example.others:
+        yield f"  and {example.others:,} more like it in {printable(archive_of(result))}"
+    yield ""
 
 
 def finding_lines(result: ClassResult, finding: Finding) -> list[str]:
@@ -52,45 +49,6 @@ def place_of(result: ClassResult, finding: Finding) -> list[str]:
     if finding.line is not None:
         parts.append(f"{result.source_file}:{finding.line}" if result.source_file else f"line {finding.line}")
     return [part for part in parts if part]
-
-
-def _method_table(result: ClassResult) -> Iterator[str]:
-    yield f"{printable(result.name or '')} in {printable(result.source)}"
-    yield from columns(
-        [("method", "verdict", "max_stack", "max_locals")]
-        + [
-            (
-                printable(each.name + each.descriptor),
-                coloured(each.verdict),
-                _limit(each.max_stack),
-                _limit(each.max_locals),
-            )
-            for each in result.methods
-        ]
-    )
-    yield ""
-
-
-def _limit(limit: Limit) -> str:
-    return f"declared {limit.declared}, computed {'?' if limit.computed is None else limit.computed}"
-
-
-def missing_classes(report: Report) -> Iterator[str]:
-    missing = Counter(finding.missing for _, finding in report.findings() if finding.missing is not None)
-    if not missing:
-        return
-    yield f"{coloured('missing', UNRESOLVED)}: {counted(len(missing), 'class')} that the JVM would load"
-    yield from columns(
-        [
-            (printable(name), f"needed by {counted(count, 'class')}")
-            for name, count in missing.most_common(_MOST_MISSING)
-        ]
-    )
-    if len(missing) > _MOST_MISSING:
-        yield f"  and {len(missing) - _MOST_MISSING:,} more; --format json lists all"
-    in_jdk = any(name.startswith(("java/", "javax/", "jdk/", "sun/", "com/sun/")) for name in missing)
-    yield f"  Supply them with --class-path{' or --jdk' * in_jdk}, or let them pass with --allow-unresolved."
-    yield ""
 
 
 def summary(report: Report) -> str:

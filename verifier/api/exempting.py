@@ -10,8 +10,8 @@ from verifier.api.results import Report
 from verifier.engine.environment import PathLike
 from verifier.findings.catalogue import catalogue
 from verifier.findings.fault import InputError, unknown_name
-from verifier.findings.records import BASELINE, ERROR, FORMAT_VERSION, IGNORED, ClassResult, Exemption, Finding
-from verifier.findings.traits import REJECTED_SUPERTYPE
+from verifier.findings.records import BASELINE, FORMAT_VERSION, IGNORED, ClassResult, Exemption, Finding, verdict_of
+from verifier.findings.traits import MISLINKED, OK, REJECTED_SUPERTYPE
 
 Fingerprint = tuple[str, ...]
 Baseline = Counter[Fingerprint]
@@ -23,6 +23,8 @@ def fingerprint(name: str, finding: Finding) -> Fingerprint:
     """What identifies a finding in the class `name` from build to build: not its offsets, slots or sizes."""
     if finding.missing is not None:
         return name, finding.rule, finding.missing
+    if finding.target is not None:
+        return name, finding.rule, finding.method or "", finding.target
     is_specific = finding.method is not None or finding.found is not None
     details = [finding.expected or "", finding.found or ""] if is_specific else [finding.message]
     return name, finding.rule, finding.method or "", *[_NUMBERS.sub("", detail) for detail in details]
@@ -55,27 +57,29 @@ def compare_with(report: Report, baseline: Report | PathLike) -> None:
 def _exempt(report: Report, reason: str, applies: Callable[[ClassResult, Finding], bool]) -> None:
     absolved = set()
     for result in report.classes:
-        if result.findings:
-            _move(result, reason, [applies(result, finding) for finding in result.findings])
-            if result.exempted and not any(finding.severity == ERROR for finding in result.findings):
+        if result.findings or result.needs:
+            _move(result, reason, [applies(result, finding) for finding in result.objections()])
+            if result.exempted and verdict_of(result.findings) in (OK, MISLINKED):
                 absolved.add(result.name)
     # A class that is rejected only for its supertype's sake is exempted with that supertype.
     for result in report.classes if absolved else []:
         if result.findings:
-            _move(result, reason, [f.rule == REJECTED_SUPERTYPE and f.found in absolved for f in result.findings])
+            _move(result, reason, [f.rule == REJECTED_SUPERTYPE and f.found in absolved for f in result.objections()])
 
 
 def _move(result: ClassResult, reason: str, chosen: list[bool]) -> None:
-    pairs = list(zip(result.findings, chosen, strict=True))
+    pairs = list(zip(result.objections(), chosen, strict=True))
     result.exempted += tuple(Exemption(finding, reason) for finding, is_chosen in pairs if is_chosen)
-    result.findings = tuple(finding for finding, is_chosen in pairs if not is_chosen)
+    count = len(result.findings)
+    result.findings = tuple(finding for finding, is_chosen in pairs[:count] if not is_chosen)
+    result.needs = tuple(finding for finding, is_chosen in pairs[count:] if not is_chosen)
 
 
 def _fingerprints(report: Report) -> Baseline:
     return Counter(
         fingerprint(identity(result), finding)
         for result in report.classes
-        for finding in (*result.findings, *(exemption.finding for exemption in result.exempted))
+        for finding in (*result.objections(), *(exemption.finding for exemption in result.exempted))
     )
 
 
@@ -87,7 +91,7 @@ def _read_fingerprints(path: Path) -> Baseline:
         return Counter(
             fingerprint(entry["name"] or entry["source"], Finding(**{k: row[k] for k in Finding._fields if k in row}))
             for entry in document["classes"]
-            for row in entry["findings"] + entry.get("exempted", [])
+            for row in entry["findings"] + entry.get("needs", []) + entry.get("exempted", [])
         )
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None

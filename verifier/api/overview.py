@@ -61,7 +61,7 @@ def overview_of(report: Report, *, explained: int, is_complete: bool = False) ->
         if finding.rule != MISSING_CLASS or is_alone or is_complete
     ]
     is_large = len(found) > _MOST_UNGROUPED
-    examples = _one_for_each_cause(report, found) if is_large and not is_complete else found
+    examples = found if is_complete else (_one_for_each_cause if is_large else _one_for_each_target)(report, found)
     return Overview(_with_causes(report, examples, explained), _groups(report, found) if is_large else [], is_complete)
 
 
@@ -83,12 +83,22 @@ def missing_packages(needs: list[tuple[ClassResult, str]]) -> list[MissingPackag
     return sorted(packages, key=lambda each: -each.users)
 
 
+def _one_for_each_target(report: Report, found: list[Example]) -> list[Example]:
+    """The instructions of an archive that fail to link for one reason are shown once, however few they are."""
+    alike: dict[object, list[Example]] = {}
+    for number, each in enumerate(found):
+        finding = each.finding
+        key = finding.rule, finding.severity, finding.target, archive_of(report.classes[each.position])
+        alike.setdefault(number if finding.target is None else key, []).append(each)
+    return [first._replace(others=len(others)) for first, *others in alike.values()]
+
+
 def _one_for_each_cause(report: Report, found: list[Example]) -> list[Example]:
     """Errors come first, and every rule gets an example before any gets a second."""
     alike: dict[tuple[str | None, ...], list[Example]] = {}
     for each in found:
         finding, traits = each.finding, traits_of(each.finding.rule)
-        detail = None if traits.is_wholesale or traits.lies_in else finding.expected
+        detail = None if traits.is_wholesale or traits.lies_in else finding.target or finding.expected
         key = finding.rule, finding.severity, detail, archive_of(report.classes[each.position])
         alike.setdefault(key, []).append(each)
     turns: Counter[tuple[str, Severity]] = Counter()

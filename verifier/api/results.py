@@ -31,12 +31,12 @@ class Strictness:
         return max(map(self._status_of, findings), key=_GRAVITY.index, default=PASSED)
 
     def _status_of(self, finding: Finding) -> int:
+        if finding.rule == MISSING_CLASS and self.allows_missing(finding.missing or ""):
+            return PASSED
         if finding.severity == WARNING:
             return FAILED if self.strict else PASSED
         if finding.rule == UNREADABLE_CLASS:
             return BAD_INPUT
-        if finding.rule == MISSING_CLASS and self.allows_missing(finding.missing or ""):
-            return PASSED
         return UNDECIDED if leaves_open(finding.rule) else FAILED
 
 
@@ -70,16 +70,22 @@ class Report:
 
     @property
     def ok(self) -> bool:
-        """Whether there were classes, all could be read, and the JVM would accept every one."""
+        """Whether there were classes, all could be read, and every one has the verdict ok."""
         return bool(self.classes) and not self.problems and all(result.verdict == OK for result in self.classes)
 
     def findings(self) -> list[tuple[ClassResult, Finding]]:
         """Those that are not exempted."""
         return [(result, finding) for result in self.classes if result.findings for finding in result.findings]
 
+    def objections(self) -> list[tuple[ClassResult, Finding]]:
+        """The findings, and the uses of absent classes that the class path should have supplied."""
+        return [
+            (result, each) for result in self.classes if result.findings or result.needs for each in result.objections()
+        ]
+
     def missing(self) -> list[tuple[ClassResult, str]]:
         """Each class with the name of one that it needs, and that was not found."""
-        return [(result, each.missing or "") for result, each in self.findings() if each.rule == MISSING_CLASS]
+        return [(result, each.missing or "") for result, each in self.objections() if each.rule == MISSING_CLASS]
 
     def verdicts(self) -> Counter[str]:
         return Counter([result.verdict for result in self.classes])
@@ -96,4 +102,4 @@ class Report:
     def status(self, strictness: Strictness) -> int:
         if self.problems or not (self.classes or self.excluded):
             return BAD_INPUT
-        return strictness.status([finding for _, finding in self.findings()])
+        return strictness.status([finding for _, finding in self.objections()])

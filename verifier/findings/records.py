@@ -2,7 +2,7 @@
 
 from typing import Final, Literal, NamedTuple, TypeAlias, final
 
-from verifier.findings.traits import OK, REJECTED, UNRESOLVED, Verdict, leaves_open
+from verifier.findings.traits import OK, REJECTED, UNRESOLVED, Verdict, traits_of
 
 Severity: TypeAlias = Literal["error", "warning"]
 ERROR: Final = "error"
@@ -17,7 +17,11 @@ FORMAT_VERSION: Final = 1
 
 
 class Finding(NamedTuple):
-    """One broken rule. `method` is the name and descriptor; `missing` is the class that was not found."""
+    """One broken rule. `method` is the name and descriptor; `missing` is the class that was not found.
+
+    A link finding has the error that the JVM `throws`, the class or member at fault as its `target`, and the
+    `supplier` of that class: an archive, a folder or the platform.
+    """
 
     rule: str
     severity: Severity
@@ -28,6 +32,23 @@ class Finding(NamedTuple):
     expected: str | None = None
     found: str | None = None
     missing: str | None = None
+    throws: str | None = None
+    target: str | None = None
+    supplier: str | None = None
+
+
+class Absence(NamedTuple):
+    """The classes that only instructions name, and that were not found; and how many `references` lead to them.
+
+    With a class path, `needs` has the first use of each that no handler guards. Those count towards the exit status.
+    """
+
+    names: tuple[str, ...] = ()
+    references: int = 0
+    needs: tuple[Finding, ...] = ()
+
+
+NOTHING_ABSENT: Final = Absence()
 
 
 class Limit(NamedTuple):
@@ -62,6 +83,7 @@ class ClassResult:
     """The verdict on one class. Exempting a finding moves it to `exempted`, and never changes the verdict.
 
     `methods` lists those with code, where they were asked for. `source_file` is known where there are findings.
+    `absent`, `unchecked` and `needs` are the parts of an Absence, which leaves the verdict alone.
     """
 
     def __init__(
@@ -71,6 +93,7 @@ class ClassResult:
         findings: tuple[Finding, ...] = (),
         methods: tuple[MethodResult, ...] = (),
         source_file: str | None = None,
+        absence: Absence = NOTHING_ABSENT,
     ) -> None:
         self.source = source
         self.name = name
@@ -79,10 +102,18 @@ class ClassResult:
         self.exempted: tuple[Exemption, ...] = ()
         self.methods = methods
         self.source_file = source_file
+        self.absent = absence.names
+        self.unchecked = absence.references
+        self.needs = absence.needs
+
+    def objections(self) -> tuple[Finding, ...]:
+        """All that can fail a run."""
+        return self.findings + self.needs
 
     def __reduce__(self) -> tuple[object, ...]:
         # A compiled class has no __dict__ for pickle to fill.
-        arguments = self.source, self.name, self.findings, self.methods, self.source_file
+        absence = Absence(self.absent, self.unchecked, self.needs)
+        arguments = self.source, self.name, self.findings, self.methods, self.source_file, absence
         return ClassResult, arguments, (None, {"verdict": self.verdict, "exempted": self.exempted})
 
     def __repr__(self) -> str:
@@ -93,7 +124,9 @@ def verdict_of(findings: tuple[Finding, ...]) -> Verdict:
     verdict: Verdict = OK
     for finding in findings:
         if finding.severity == ERROR:
-            if not leaves_open(finding.rule):
+            own = traits_of(finding.rule).verdict
+            if own == REJECTED:
                 return REJECTED
-            verdict = UNRESOLVED
+            if verdict != UNRESOLVED:
+                verdict = own
     return verdict

@@ -2,10 +2,12 @@
 
 from typing import Final, Literal, NamedTuple, TypeAlias
 
-Verdict: TypeAlias = Literal["ok", "rejected", "unresolved"]
+Verdict: TypeAlias = Literal["ok", "mislinked", "rejected", "unresolved"]
 OK: Final = "ok"
+MISLINKED: Final = "mislinked"
 REJECTED: Final = "rejected"
 UNRESOLVED: Final = "unresolved"
+VERDICTS: Final[tuple[Verdict, ...]] = (OK, MISLINKED, REJECTED, UNRESOLVED)
 
 # What `verify fix` would have to rewrite.
 Remedy: TypeAlias = Literal["limits", "frames"]

@@ -9,7 +9,7 @@ from verifier.report.text import place_of, summary
 
 
 def render(report: Report, roots: Sequence[str], strictness: Strictness) -> Iterator[str]:
-    for result, finding in report.findings():
+    for result, finding in report.objections():
         source = source_path(result, roots)
         properties = {"file": source or container_path(result), "title": f"verify: {finding.rule}"}
         if source and finding.line:

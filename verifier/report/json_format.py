@@ -7,7 +7,7 @@ from json.encoder import encode_basestring_ascii as quoted
 from verifier import __version__
 from verifier.api.results import Report
 from verifier.findings.records import FORMAT_VERSION, ClassResult, Finding, MethodResult
-from verifier.findings.traits import OK, REJECTED, UNRESOLVED
+from verifier.findings.traits import VERDICTS
 
 _ALWAYS = {"rule", "severity", "method", "offset", "line", "message"}
 
@@ -24,7 +24,7 @@ def circumstances(report: Report) -> dict[str, object]:
 
 def summary(report: Report) -> dict[str, int]:
     verdicts = report.verdicts()
-    counts = {kind: verdicts[kind] for kind in (OK, REJECTED, UNRESOLVED)}
+    counts: dict[str, int] = {kind: verdicts[kind] for kind in VERDICTS}
     return {"classes": len(report.classes), **counts, "excluded": report.excluded, **report.exemptions()}
 
 
@@ -43,9 +43,13 @@ def _class_line(result: ClassResult, with_methods: bool) -> str:
     """Most classes have nothing but a verdict, and a hundred thousand calls of `dumps` would show."""
     name = "null" if result.name is None else quoted(result.name)
     line = f'{{"source": {quoted(result.source)}, "name": {name}, "verdict": "{result.verdict}", '
-    if not (result.findings or result.exempted or result.methods or with_methods):
+    if not (result.findings or result.exempted or result.absent or result.methods or with_methods):
         return line + '"findings": []}'
     rest: dict[str, object] = {"findings": [finding_object(finding) for finding in result.findings]}
+    if result.absent:
+        rest["absent"] = result.absent
+    if result.needs:
+        rest["needs"] = [finding_object(finding) for finding in result.needs]
     if result.exempted:
         rest["exempted"] = [finding_object(finding) | {"reason": reason} for finding, reason in result.exempted]
     if result.methods or with_methods:

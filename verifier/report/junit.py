@@ -34,10 +34,11 @@ def render(report: Report, strictness: Strictness) -> Iterator[str]:
 def _add_class(suite: Element, result: ClassResult, strictness: Strictness) -> None:
     name = result.source.partition("!/")[2] or (result.name or result.source)
     case = SubElement(suite, "testcase", classname=printable(container_path(result)), name=printable(name))
-    details = click.unstyle("\n".join(line for finding in result.findings for line in finding_lines(result, finding)))
-    status = strictness.status(result.findings)
+    findings = result.objections()
+    details = click.unstyle("\n".join(line for finding in findings for line in finding_lines(result, finding)))
+    status = strictness.status(findings)
     if status != PASSED:
-        first = next(finding for finding in result.findings if strictness.status([finding]) == status)
+        first = next(finding for finding in findings if strictness.status([finding]) == status)
         tag = "failure" if status == FAILED else "error"
         SubElement(case, tag, type=first.rule, message=printable(first.message)).text = details
     elif result.verdict != OK:

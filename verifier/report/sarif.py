@@ -22,7 +22,7 @@ _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sa
 
 
 def render(report: Report, roots: Sequence[str]) -> Iterator[str]:
-    findings = report.findings()
+    findings = report.objections()
     rules = sorted({finding.rule for _, finding in findings})
     seen: Counter[Fingerprint] = Counter()
     run = {

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import click
 
 from verifier.findings.records import ERROR, WARNING
-from verifier.findings.traits import OK, REJECTED, UNRESOLVED
+from verifier.findings.traits import MISLINKED, OK, REJECTED, UNRESOLVED
 
-_COLOURS = {OK: "green", REJECTED: "red", ERROR: "red", UNRESOLVED: "yellow", WARNING: "yellow"}
+_COLOURS = {OK: "green", MISLINKED: "red", REJECTED: "red", ERROR: "red", UNRESOLVED: "yellow", WARNING: "yellow"}
 _WIDEST_PADDED = 60
 
 

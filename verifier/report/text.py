@@ -1,11 +1,12 @@
 """The report for people."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from verifier.api.overview import Example, Overview, archive_of
 from verifier.api.results import Report, Strictness
 from verifier.findings.records import BASELINE, IGNORED, WARNING, ClassResult, Finding
-from verifier.findings.traits import OK, REJECTED, UNRESOLVED, leaves_open
+from verifier.findings.traits import UNRESOLVED, VERDICTS, leaves_open
 from verifier.report.tables import count_table, method_table, missing_table
 from verifier.report.terminal import coloured, counted, printable
 
@@ -16,6 +17,7 @@ def render(report: Report, overview: Overview, strictness: Strictness) -> Iterat
     for example in overview.examples:
         yield from _example_lines(report, example)
     yield from missing_table(report, strictness, is_complete=overview.is_complete)
+    yield from _unchecked_line(report)
     if overview.groups:
         yield from count_table(overview.groups, is_complete=overview.is_complete)
     if report.classes or report.excluded:
@@ -34,11 +36,24 @@ def _example_lines(report: Report, example: Example) -> Iterator[str]:
     yield ""
 
 
+def _unchecked_line(report: Report) -> Iterator[str]:
+    lacking = [] if report.session.environment.elements else [result for result in report.classes if result.absent]
+    if lacking:
+        names = Counter(name for result in lacking for name in result.absent)
+        most_used = printable(names.most_common(1)[0][0])
+        classes = (
+            f"{most_used}, which was" if len(names) == 1 else f"{len(names):,} classes such as {most_used}, which were"
+        )
+        references = counted(sum(result.unchecked for result in lacking), "reference")
+        yield f"unchecked: {references} to {classes} not found; name the libraries with --class-path"
+
+
 def finding_lines(result: ClassResult, finding: Finding) -> list[str]:
     label = UNRESOLVED if leaves_open(finding.rule) else finding.severity
     return [
         f"{coloured(f'{label}[{finding.rule}]', label)}: {printable(finding.message)}",
         f"  --> {printable(result.source)}{''.join(f', {printable(part)}' for part in place_of(result, finding))}",
+        *([f"      the target is from {printable(finding.supplier)}"] if finding.supplier else []),
     ]
 
 
@@ -53,7 +68,7 @@ def place_of(result: ClassResult, finding: Finding) -> list[str]:
 
 def summary(report: Report) -> str:
     verdicts, exemptions = report.verdicts(), report.exemptions()
-    tally = [f"{verdicts[kind]:,} {coloured(kind)}" for kind in (OK, REJECTED, UNRESOLVED) if verdicts[kind]]
+    tally = [f"{verdicts[kind]:,} {coloured(kind)}" for kind in VERDICTS if verdicts[kind]]
     warnings = sum(finding.severity == WARNING for _, finding in report.findings())
     notes = [
         (report.is_inferred, "by inference, without the declared frames"),

@@ -147,9 +147,9 @@ def test_shell_completion(words, incomplete, expected):
 
 
 def test_the_version_says_whether_it_runs_compiled():
-    from verifier.rules import step
+    from verifier.rules import state
 
-    assert cli("--version").out.endswith("(not compiled)\n" if step.__file__.endswith(".py") else "(compiled)\n")
+    assert cli("--version").out.endswith("(not compiled)\n" if state.__file__.endswith(".py") else "(compiled)\n")
 
 
 @pytest.mark.parametrize("no_colour", ["", "1"])

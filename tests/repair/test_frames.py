@@ -6,12 +6,9 @@ from support.stripping import strip
 
 from verifier.api import Environment, FixError, fix_bytes, verify
 from verifier.assembly import assemble
-from verifier.classfile.decoder import instruction_starts
 from verifier.classfile.reader import read_class
-from verifier.drivers.declared_frames import FIRST_FRAME, read_frames
+from verifier.drivers.declared_frames import frames_by_offset
 from verifier.frames import types
-from verifier.frames.lattice import Lattice
-from verifier.rules.step import Step
 
 FAMILY = """
 class public Base
@@ -42,14 +39,9 @@ def code_of(data):
 
 def frames_of(data):
     cls = read_class(data)
-    step = Step(cls, cls.methods[-1], cls.methods[-1].code, Lattice(None, None, False))
-    starts = instruction_starts(step.code)
-    step.enter()
-    frames = read_frames(step, starts)
-    offsets = [offset for offset in range(step.code.length) if starts[offset] >= FIRST_FRAME]
     return {
         offset: ([types.describe(type) for type in frame.locals], [types.describe(type) for type in frame.stack])
-        for offset, frame in zip(offsets, frames, strict=True)
+        for offset, frame in frames_by_offset(cls, cls.methods[-1]).items()
     }
 
 

@@ -14,8 +14,8 @@ from verifier.classfile.decoder import decode, slot_width
 from verifier.classfile.reader import read_class
 from verifier.classfile.tables import variables
 from verifier.drivers.inference import infer_method
-from verifier.frames.lattice import Lattice
-from verifier.rules.step import Step
+from verifier.frames.lattice import blind
+from verifier.rules.state import MethodState
 from verifier.slots.liveness import Liveness, members
 from verifier.slots.renumbering import Placement, Renumbering
 from verifier.slots.timeline import timeline_of
@@ -28,7 +28,7 @@ SUBROUTINE = """static f(I)V
 
 def inference_of(data):
     cls = read_class(data)
-    return infer_method(Step(cls, cls.methods[0], cls.methods[0].code, Lattice(None, None, True)))
+    return infer_method(MethodState(cls, cls.methods[0], blind(cls.dialect.for_inference())))
 
 
 def analysed(method):
@@ -109,7 +109,7 @@ def test_a_variable_ends_where_its_slot_is_taken_over():
     inference = analysed("""static f()I
         iconst_1, istore_0, iload_0, istore_1, iload_1, ireturn
         var 0 a:I from 2 to end, var 1 b:I from 4 to end, var 2 unused:I from 0 to end""")
-    rows = variables(inference.step.cls, inference.step.code)
+    rows = variables(inference.state.cls, inference.state.code)
     assert Renumbering(Webs(inference)).placements(rows) == [[Placement(2, 4, 0)], [Placement(4, 6, 0)], []]
 
 
@@ -135,7 +135,7 @@ def widened(seed):
 
 def compacted(data):
     inference = inference_of(data)
-    code, renumbering, changed = inference.step.code, Renumbering(Webs(inference)), bytearray(data)
+    code, renumbering, changed = inference.state.code, Renumbering(Webs(inference)), bytearray(data)
     changed[code.start - 6 : code.start - 4] = renumbering.max_locals.to_bytes(2)
     for offset, slot in renumbering.slots.items():
         changed[code.start + offset + 2 : code.start + offset + 4] = slot.to_bytes(2)
@@ -183,7 +183,7 @@ def test_generated_methods_still_verify_and_read_the_same_values():
     gains = 0
     for first, *helpers in valid_groups(range(300)):
         changed = compacted(first.data)
-        gains += inference_of(changed).step.locals_use.needed() < inference_of(first.data).step.locals_use.needed()
+        gains += inference_of(changed).state.locals_use.needed() < inference_of(first.data).state.locals_use.needed()
         assert verify([changed, *(cls.data for cls in helpers)]).ok
         before, after = stores_seen(first.data), stores_seen(changed)
         # A search cannot tell a subroutine's callers apart, and so may run on to the entry, where slots have moved.

@@ -28,8 +28,10 @@ def causes(report: Report, *, infer: bool = False) -> CauseFinder:
             subject = report.session.open(report.session.sources[position])
         except Fault:
             return lambda method: None
-        steps = {step.method.label(): step for step in verify_methods(subject.cls, subject.lattice, infer)}
-        return lru_cache(maxsize=1)(lambda method: Trace.again(steps[method], infer) if method in steps else None)
+        states = {
+            state.method.label(): state for state in verify_methods(subject.cls, subject.lattice, always_infer=infer)
+        }
+        return lru_cache(maxsize=1)(lambda method: Trace.again(states[method]) if method in states else None)
 
     def cause_of(position: int, finding: Finding) -> Cause | None:
         if finding.method is None or finding.rule == LIMIT_EXCEEDED:

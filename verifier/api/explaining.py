@@ -23,6 +23,9 @@ from verifier.engine.judge import Checks, judge, method_results, result_of
 from verifier.engine.session import Subject
 from verifier.findings.fault import Fault, InputError, unknown_name
 from verifier.findings.records import ClassResult, Finding, MethodResult
+from verifier.flow.algorithms import path_to
+from verifier.flow.blocks import offsets_in
+from verifier.flow.graph import EXCEPTION
 from verifier.slots.timeline import Timeline, timeline_of
 
 
@@ -97,61 +100,63 @@ def _choose(cls: ClassFile, wanted: str) -> Member:
 def _explain_methods(
     subject: Subject, chosen: set[Member], findings: list[Finding], infer: bool
 ) -> list[MethodExplanation]:
-    steps, limits = verify_methods(subject.cls, subject.lattice, infer), method_results(measure(subject.cls), findings)
+    states, limits = (
+        verify_methods(subject.cls, subject.lattice, always_infer=infer),
+        method_results(measure(subject.cls), findings),
+    )
     by_method: dict[str | None, list[Finding]] = {}
     for finding in findings:
         by_method.setdefault(finding.method, []).append(finding)
     return [
-        _explain_method(Trace.again(step, infer), result, by_method.get(step.method.label(), []))
-        for step, result in zip(steps, limits, strict=True)
-        if step.method in chosen
+        _explain_method(Trace.again(state), result, by_method.get(state.method.label(), []))
+        for state, result in zip(states, limits, strict=True)
+        if state.method in chosen
     ]
 
 
 def _explain_method(trace: Trace, result: MethodResult, findings: list[Finding]) -> MethodExplanation:
-    step, frames = trace.step, {}
+    state, frames = trace.state, {}
     causes = {finding: find_cause(trace, finding) for finding in findings}
     with suppress(Fault):
-        frames = snapshots(step, trace.frames)
+        frames = snapshots(state, trace.frames)
     graph = _graph(trace)
     return MethodExplanation(
         result,
-        {offset: describe_instruction(step.pool, each) for offset, each in trace.instructions.items()},
+        {offset: describe_instruction(state.pool, each) for offset, each in trace.instructions.items()},
         frames,
         set(trace.declared),
         graph,
-        line_starts(step.cls, step.code),
-        timeline_of(step.cls, step.method),
+        line_starts(state.cls, state.code),
+        timeline_of(state.cls, state.method),
         causes,
-        _path(graph, causes),
+        _path(trace, causes),
     )
 
 
 def _graph(trace: Trace) -> "networkx.MultiDiGraph[int]":
-    """Code that cannot be divided into blocks counts as one."""
-    graph: networkx.MultiDiGraph[int] = networkx.MultiDiGraph()
-    graph.add_node(0, offsets=[])
-    for offset in trace.instructions:
-        start = 0 if trace.flow is None else trace.flow.block_at(offset).start
-        graph.add_node(start)
-        graph.nodes[start].setdefault("offsets", []).append(offset)
-    edges = [edge for start in graph for edge in trace.flow.edges_into(start)] if trace.flow else []
-    for source, target, kind, row in sorted(edges, key=lambda edge: -1 if edge.row is None else edge.row):
-        if row is None:
-            graph.add_edge(source, target, kind=kind)
-        else:
-            caught = trace.code.catch_type(row)
-            catches = describe_constant(trace.step.pool, caught) if caught else "any"
-            graph.add_edge(source, target, kind=kind, catches=catches)
+    """The method's own graph, labelled for readers. Code that cannot be divided into blocks counts as one."""
+    flow = trace.flow
+    if flow is None:
+        whole: networkx.MultiDiGraph[int] = networkx.MultiDiGraph()
+        whole.add_node(0, offsets=list(trace.instructions))
+        return whole
+    graph = flow.graph()
+    for block in flow.blocks:
+        graph.nodes[block.start]["offsets"] = offsets_in(flow.code, block)
+    for _, _, row, edge in graph.edges(keys=True, data=True):
+        if edge["kind"] == EXCEPTION:
+            caught = flow.code.catch_type(row)
+            edge["catches"] = describe_constant(trace.state.pool, caught) if caught else "any"
     return graph
 
 
-def _path(graph: "networkx.MultiDiGraph[int]", causes: dict[Finding, Cause | None]) -> list[int]:
+def _path(trace: Trace, causes: dict[Finding, Cause | None]) -> list[int]:
     """Along the way of the offending value where there is one, and otherwise by the shortest."""
-    block_of = {offset: start for start in graph for offset in graph.nodes[start]["offsets"]}
     for finding, cause in causes.items():
-        if finding.offset is not None and finding.offset in block_of and finding.missing is None:
-            blocks = [block_of[offset] for offset in (cause.path if cause else []) or [finding.offset]]
-            lead = networkx.shortest_path(graph, 0, blocks[0]) if networkx.has_path(graph, 0, blocks[0]) else []
-            return [start for start, _ in groupby([*lead, *blocks])]
+        if finding.offset is not None and finding.offset in trace.instructions and finding.missing is None:
+            if trace.flow is None:
+                return [0]
+            blocks = [trace.flow.block_at(offset) for offset in (cause.path if cause else []) or [finding.offset]]
+            starts = [*path_to(trace.flow, blocks[0]), *(block.start for block in blocks)]
+            return [start for start, _ in groupby(starts)]
     return []

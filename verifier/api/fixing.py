@@ -98,7 +98,7 @@ def fix(
     if out is None and not (in_place or dry_run):
         raise InputError("say where the result goes: -o OUT, --in-place or --dry-run")
     plan = RepairPlan(frames or compact_locals, compact_locals, allow_unresolved, list_changes)
-    with open_session(inputs, environment, exclude) as session:
+    with open_session(inputs, environment, exclude, checks_limits=False) as session:
         targets = {} if out is None or session.problems else plan_targets(inputs, os.fspath(out), force)
         outcomes = map_classes(session, partial(fix_class, plan), jobs, progress, _COST)
         leave_unneeded(session, outcomes)
@@ -127,7 +127,7 @@ def fix_bytes(
     Raises a FixError if the class cannot be mended or, without `allow_unresolved`, needs a missing class.
     """
     plan = RepairPlan(frames or compact_locals, compact_locals, allow_unresolved, False)
-    with open_session([bytes(data), *map(bytes, beside)], environment) as session:
+    with open_session([bytes(data), *map(bytes, beside)], environment, checks_limits=False) as session:
         outcome = fix_class(plan, session, session.sources[0])
         result = result_of(session.sources[0], outcome.judgement)
     status = Report(session, [result]).exit_status(allow_unresolved=allow_unresolved)

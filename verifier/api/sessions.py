@@ -22,11 +22,13 @@ if hasattr(os, "register_at_fork"):
 
 
 @contextmanager
-def open_session(inputs: Inputs, environment: Environment | None, exclude: Iterable[str] = ()) -> Iterator[Session]:
+def open_session(
+    inputs: Inputs, environment: Environment | None, exclude: Iterable[str] = (), *, checks_limits: bool = True
+) -> Iterator[Session]:
     items = [inputs] if isinstance(inputs, str | os.PathLike | bytes | bytearray | memoryview) else inputs
     paths = [os.fspath(item) if isinstance(item, str | os.PathLike) else bytes(item) for item in items]
     globs = (exclude,) if isinstance(exclude, str) else tuple(exclude)
-    with _ONE_AT_A_TIME, in_use(Session(environment or default_environment(), paths, globs)) as session:
+    with _ONE_AT_A_TIME, in_use(Session(environment or default_environment(), paths, globs, checks_limits)) as session:
         yield session
 
 

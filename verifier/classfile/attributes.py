@@ -7,7 +7,7 @@ from mypy_extensions import i64
 
 from verifier.classfile.binary import u2, u4
 from verifier.classfile.intmap import IntMap
-from verifier.classfile.pool import UTF8, Pool
+from verifier.classfile.pool import UTF8, Pool, only
 from verifier.classfile.symbols import Symbol, symbol_of, text_of
 from verifier.classfile.versions import JAVA_5, JAVA_6, JAVA_7, JAVA_11, JAVA_16, JAVA_17
 from verifier.findings.fault import Fault
@@ -102,7 +102,7 @@ class Attributes:
             if known >> 16 & 0xFF != _ANY_LENGTH:
                 self.expect_length(known >> 16 & 0xFF)
             if self.name == SIGNATURE or self.name == SOURCE_FILE:
-                self.pool.expect(self.u2(0), 1 << UTF8, "a Signature or SourceFile attribute")
+                self.pool.expect(self.u2(0), only(UTF8), "a Signature or SourceFile attribute")
             return True
         return False
 

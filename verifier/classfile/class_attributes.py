@@ -11,7 +11,7 @@ from verifier.classfile.attributes import Attributes
 from verifier.classfile.binary import u2
 from verifier.classfile.intmap import first_repeat
 from verifier.classfile.model import ClassFile
-from verifier.classfile.pool import LOADABLE, METHOD_HANDLE, NAME_AND_TYPE, UTF8, Pool
+from verifier.classfile.pool import LOADABLE, METHOD_HANDLE, NAME_AND_TYPE, UTF8, Pool, only
 from verifier.classfile.symbols import text_of
 from verifier.classfile.versions import JAVA_5
 from verifier.findings.fault import Fault
@@ -33,7 +33,7 @@ def read_class_attributes(cls: ClassFile) -> i64:
         elif table.name == attributes.ENCLOSING_METHOD:
             pool.class_name(table.u2(0), "the EnclosingMethod attribute")
             if table.u2(2) != 0:
-                pool.expect(table.u2(2), 1 << NAME_AND_TYPE, "the EnclosingMethod attribute")
+                pool.expect(table.u2(2), only(NAME_AND_TYPE), "the EnclosingMethod attribute")
         elif table.name == attributes.NEST_HOST:
             cls.nest_host = pool.class_name(table.u2(0), "the NestHost attribute")
         elif table.name == attributes.NEST_MEMBERS:
@@ -56,7 +56,7 @@ def read_class_attributes(cls: ClassFile) -> i64:
 def _check_bootstrap_methods(table: Attributes) -> i64:
     at: i64 = 2
     for _ in range(table.u2(0)):
-        table.pool.expect(table.u2(at), 1 << METHOD_HANDLE, "a bootstrap method")
+        table.pool.expect(table.u2(at), only(METHOD_HANDLE), "a bootstrap method")
         arguments = table.u2(at + 2)
         at += 4
         for _ in range(arguments):
@@ -92,7 +92,7 @@ def _check_inner_classes(table: Attributes) -> None:
         if outer != 0 and names.is_array(pool.class_name(outer, "an outer class")):
             raise table.malformed(f"makes an array the outer class of {text_of(name)}")
         if table.u2(at + 4) != 0:
-            pool.expect(table.u2(at + 4), 1 << UTF8, "an inner class's simple name")
+            pool.expect(table.u2(at + 4), only(UTF8), "an inner class's simple name")
         if inner == outer:
             raise table.malformed(f"makes {text_of(name)} its own outer class")
         try:

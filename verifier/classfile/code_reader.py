@@ -10,7 +10,7 @@ from verifier.classfile.attributes import Attributes
 from verifier.classfile.binary import s4, u2, u4
 from verifier.classfile.intmap import IntMap, first_repeat
 from verifier.classfile.model import Code
-from verifier.classfile.pool import CLASS, Pool
+from verifier.classfile.pool import CLASS, Pool, only
 from verifier.classfile.symbols import text_of
 from verifier.classfile.versions import JAVA_5
 from verifier.findings.fault import Fault
@@ -51,6 +51,10 @@ def variable_range(key: i64) -> tuple[i64, i64]:
     return start, start + (key >> 32 & 0xFFFF)
 
 
+def variable_name(pool: Pool, key: i64) -> str:
+    return pool.text(key >> 16 & 0xFFFF)
+
+
 def _check_handler(pool: Pool, code: Code, row: i64) -> None:
     start, end, target = code.handler_start(row), code.handler_end(row), code.handler_target(row)
     if start >= end:
@@ -59,7 +63,7 @@ def _check_handler(pool: Pool, code: Code, row: i64) -> None:
         why = f"reaches past the {code.length} bytes of code: it covers {start} to {end}, and goes to {target}"
     else:
         if code.catch_type(row) != 0:
-            pool.expect(code.catch_type(row), 1 << CLASS, "a catch type")
+            pool.expect(code.catch_type(row), only(CLASS), "a catch type")
         return
     raise Fault("bad-handler-range", f"exception handler {row} {why}")
 
@@ -107,4 +111,4 @@ def _check_variables_agree(pool: Pool, variables: vec[i64], typed_variables: vec
 
 
 def _bad_variable(pool: Pool, key: i64, why: str) -> Fault:
-    return Fault("bad-debug-table", f'the variable "{pool.text(key >> 16 & 0xFFFF)}" {why}')
+    return Fault("bad-debug-table", f'the variable "{variable_name(pool, key)}" {why}')

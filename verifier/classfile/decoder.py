@@ -66,6 +66,16 @@ def index_at(code: Code, offset: i64) -> i64:
     return u1(code.data, at + 1) if u1(code.data, at) == op.LDC else u2(code.data, at + 1)
 
 
+def array_type_at(code: Code, offset: i64) -> i64:
+    """The operand of a newarray."""
+    return u1(code.data, code.start + offset + 1)
+
+
+def count_at(code: Code, offset: i64) -> i64:
+    """The dimensions of a multianewarray, or the argument count of an invokeinterface."""
+    return u1(code.data, code.start + offset + 3)
+
+
 def target_at(code: Code, offset: i64) -> i64:
     """Where a branch, goto or jsr goes. It may lie outside the code."""
     at = code.start + offset
@@ -171,14 +181,14 @@ def _operand(code: Code, offset: i64, operation: i64) -> i64:
         return target_at(code, offset)
     if encoding == optable.BYTE or encoding == optable.SHORT:
         return s1(code.data, at) if encoding == optable.BYTE else s2(code.data, at)
-    return u1(code.data, at) if encoding == optable.ARRAY_TYPE else i64(0)
+    return array_type_at(code, offset) if encoding == optable.ARRAY_TYPE else i64(0)
 
 
 def _extra(code: Code, offset: i64, operation: i64, is_widened: bool) -> i64:
     at = code.start + offset
     if operation == op.IINC:
         return s2(code.data, at + 4) if is_widened else s1(code.data, at + 2)
-    return u1(code.data, at + 3) if operation == op.MULTIANEWARRAY or operation == op.INVOKEINTERFACE else i64(0)
+    return count_at(code, offset) if operation == op.MULTIANEWARRAY or operation == op.INVOKEINTERFACE else i64(0)
 
 
 def decode(code: Code) -> list[Instruction]:

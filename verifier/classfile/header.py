@@ -67,7 +67,7 @@ def broken_header(name: Symbol, fault: Fault) -> Header:
     return header
 
 
-def header_of(cls: ClassFile, checks_limits: bool = True) -> Header:
+def header_of(cls: ClassFile) -> Header:
     header = Header(cls.name, cls.flags, cls.superclass)
     header.interfaces = cls.interfaces
     header.is_sealed = cls.is_sealed
@@ -75,13 +75,13 @@ def header_of(cls: ClassFile, checks_limits: bool = True) -> Header:
     header.nest_host = cls.nest_host
     header.nest_members = cls.nest_members
     header.member_keys = cls.member_keys[:]  # Without the room that it kept for growing.
-    flags = BytesWriter()
+    flags, checks_limits = BytesWriter(), cls.dialect.jvm.checks_limits
     for field in cls.fields:
         write_u16_be(flags, u16(field.flags))
     for method in cls.methods:
         write_u16_be(flags, u16(method.flags))
-        fault, code = method.fault, method.code
-        if checks_limits and code is not None and max(method.argument_slots(), code.debug_slots) > code.max_locals:
+        fault = method.fault
+        if checks_limits and method.lacks_slots():
             fault = Fault(MAX_LOCALS_TOO_SMALL, "its arguments or named variables do not fit max_locals")
         if fault is not None and header.fault is None:
             header.fault = Fault(fault.rule, f"{method.label()}: {fault.message}")

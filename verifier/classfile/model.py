@@ -82,6 +82,11 @@ class Member:
         """Of a method, `this` included."""
         return names.argument_slots(self.descriptor) + (0 if self.is_static() else 1)
 
+    def lacks_slots(self) -> bool:
+        """Whether a method's arguments or named variables exceed max_locals, which keeps its class from loading."""
+        code = self.code
+        return code is not None and max(self.argument_slots(), code.debug_slots) > code.max_locals
+
     def label(self) -> str:
         """Of a method, as in `run(J)I`."""
         return text_of(self.name) + text_of(self.descriptor)
@@ -94,6 +99,7 @@ class ClassFile:
         self.pool: Final = pool
         self.major: Final = pool.major
         self.minor: Final = minor
+        self.dialect: Final = pool.dialect
         self.flags: Final = u2(pool.data, pool.end)
         self.name: Symbol = NO_SYMBOL
         self.superclass: Symbol = NO_SYMBOL

@@ -26,7 +26,7 @@ WIDENED: Final = 15
 # The instruction's length for each encoding; 0 where it varies.
 _ENCODED_LENGTHS: Final = (1, 2, 3, 2, 3, 2, 3, 5, 5, 4, 2, 3, 5, 0, 0, 0)
 
-# Which typing rule applies.
+# The family, whose members have like operands and like rules.
 SIMPLE: Final = 0
 CONSTANT: Final = 1
 LOAD: Final = 2
@@ -42,7 +42,9 @@ EXIT: Final = 11
 FIELD: Final = 12
 INVOKE: Final = 13
 OBJECT: Final = 14
-PREFIX: Final = 15
+SELECT: Final = 15
+THROW: Final = 16
+PREFIX: Final = 17
 
 # Where control goes: on, on or to a target, to a target, to one of many, into a subroutine, back
 # from one, or out of the method.
@@ -240,8 +242,8 @@ OPS: Final = (
     Op("goto", OFFSET, SIMPLE, ">", JUMP),
     Op("jsr", OFFSET, SUBROUTINE, "", CALL),
     Op("ret", SLOT, SUBROUTINE, "", RESUME),
-    Op("tableswitch", TABLE, SIMPLE, "I>", SWITCH),
-    Op("lookupswitch", LOOKUP, SIMPLE, "I>", SWITCH),
+    Op("tableswitch", TABLE, SELECT, "I>", SWITCH),
+    Op("lookupswitch", LOOKUP, SELECT, "I>", SWITCH),
     Op("ireturn", NONE, EXIT, "I>", STOP),
     Op("lreturn", NONE, EXIT, "J>", STOP),
     Op("freturn", NONE, EXIT, "F>", STOP),
@@ -261,7 +263,7 @@ OPS: Final = (
     Op("newarray", ARRAY_TYPE, ARRAY),
     Op("anewarray", POOL, ARRAY),
     Op("arraylength", NONE, ARRAY),
-    Op("athrow", NONE, EXIT, "", STOP),
+    Op("athrow", NONE, THROW, "", STOP),
     Op("checkcast", POOL, OBJECT),
     Op("instanceof", POOL, OBJECT),
     Op("monitorenter", NONE, IDENTITY, "A>"),

@@ -7,6 +7,7 @@ from mypy_extensions import i64
 
 from verifier.classfile import names, utf8
 from verifier.classfile.binary import s4, u1, u2
+from verifier.classfile.dialect import Jvm
 from verifier.classfile.intmap import zeros
 from verifier.classfile.symbols import (
     INIT,
@@ -19,7 +20,7 @@ from verifier.classfile.symbols import (
     pair,
     text_of,
 )
-from verifier.classfile.versions import JAVA_1_4, JAVA_7, JAVA_8, JAVA_9, JAVA_11
+from verifier.classfile.versions import JAVA_1_4, JAVA_7, JAVA_9, JAVA_11
 from verifier.findings.fault import Fault
 
 UTF8: Final = 1
@@ -84,13 +85,19 @@ REF_INVOKE_INTERFACE: Final = 9
 _COUNT_AT: Final = 8
 
 
+def only(tag: i64) -> i64:
+    """The set of one tag. `|` joins such sets."""
+    return 1 << tag
+
+
 @final
 class Pool:
     """Accessors that take an index expect an entry of the right kind, unless they say that they check."""
 
-    def __init__(self, data: bytes, major: i64) -> None:
+    def __init__(self, data: bytes, major: i64, jvm: Jvm) -> None:
         self.data: Final = data
         self.major: Final = major
+        self.dialect: Final = jvm.dialect(major)
         self.count: Final = u2(data, _COUNT_AT)
         self.end: i64 = 0
         self.bootstrap_methods_needed: i64 = 0
@@ -111,17 +118,19 @@ class Pool:
     def second(self, index: i64) -> i64:
         return u2(self.data, self.position(index) + 2)
 
+    def holds(self, index: i64, tags: i64) -> bool:
+        return tags >> self.tag(index) & 1 != 0
+
     def expect(self, index: i64, tags: i64, user: str, rule: str = "bad-constant") -> i64:
         """The tag at `index`, which must be in the set `tags`."""
-        tag = self.tag(index)
-        if tags >> tag & 1 == 0:
+        if not self.holds(index, tags):
             raise self._wrong_kind(index, tags, user, rule)
-        return tag
+        return self.tag(index)
 
     def utf8(self, index: i64, user: str = "a name") -> Symbol:
         """Checks the index."""
         if self.tag(index) != UTF8:
-            raise self._wrong_kind(index, 1 << UTF8, user, "bad-constant")
+            raise self._wrong_kind(index, only(UTF8), user, "bad-constant")
         symbol = self._symbols[index]
         if symbol < 0:
             symbol = intern_digested(self.data, self.position(index) + 2, self.first(index), ~symbol)
@@ -131,7 +140,7 @@ class Pool:
     def class_name(self, index: i64, user: str = "a class reference") -> Symbol:
         """Checks the index."""
         if self.tag(index) != CLASS:
-            raise self._wrong_kind(index, 1 << CLASS, user, "bad-constant")
+            raise self._wrong_kind(index, only(CLASS), user, "bad-constant")
         if self._symbols[index] == 0:
             self._symbols[index] = self.utf8(self.first(index), "a Class constant")
         return self._symbols[index]
@@ -205,10 +214,10 @@ class Pool:
             elif tag == CLASS:
                 names.check(self.class_name(index), names.CLASS_NAME, self.major)
             elif FIELDREF <= tag <= INTERFACE_METHODREF:
-                self.expect(self.first(index), 1 << CLASS, "the class of a member reference")
+                self.expect(self.first(index), only(CLASS), "the class of a member reference")
                 self._check_member(index, tag)
             elif tag == STRING:
-                self.expect(self.first(index), 1 << UTF8, "a String constant")
+                self.expect(self.first(index), only(UTF8), "a String constant")
             elif tag == METHOD_TYPE:
                 descriptor = self.utf8(self.first(index), "a MethodType constant")
                 names.check(descriptor, names.METHOD_DESCRIPTOR, self.major)
@@ -234,7 +243,7 @@ class Pool:
 
     def _member_key(self, reference: i64) -> i64:
         index = self.second(reference)
-        self.expect(index, 1 << NAME_AND_TYPE, "a member reference")
+        self.expect(index, only(NAME_AND_TYPE), "a member reference")
         return self._name_and_type(index)
 
     def _check_member(self, index: i64, tag: i64) -> None:
@@ -252,13 +261,15 @@ class Pool:
         kind, member = self.handle(index)
         if not REF_GET_FIELD <= kind <= REF_INVOKE_INTERFACE:
             raise Fault("bad-constant", f"constant #{index}: {kind} is not a kind of method handle")
-        tags: i64 = 1 << METHODREF
+        tags: i64 = only(METHODREF)
         if kind <= REF_PUT_STATIC:
-            tags = 1 << FIELDREF
+            tags = only(FIELDREF)
         elif kind == REF_INVOKE_INTERFACE:
-            tags = 1 << INTERFACE_METHODREF
-        elif (kind == REF_INVOKE_STATIC or kind == REF_INVOKE_SPECIAL) and self.major >= JAVA_8:
-            tags |= 1 << INTERFACE_METHODREF
+            tags = only(INTERFACE_METHODREF)
+        elif (
+            kind == REF_INVOKE_STATIC or kind == REF_INVOKE_SPECIAL
+        ) and self.dialect.calls_interface_methods_directly:
+            tags |= only(INTERFACE_METHODREF)
         self.expect(member, tags, "a method handle of this kind")
         if REF_INVOKE_VIRTUAL <= kind <= REF_NEW_INVOKE_SPECIAL:
             name = name_in(self._member_key(member))

@@ -10,9 +10,10 @@ from verifier.classfile.attributes import Attributes
 from verifier.classfile.binary import u1, u2
 from verifier.classfile.class_attributes import read_class_attributes
 from verifier.classfile.code_reader import read_code
+from verifier.classfile.dialect import ANY_JVM, Jvm
 from verifier.classfile.intmap import first_repeat
 from verifier.classfile.model import ClassFile, Member
-from verifier.classfile.pool import DOUBLE, FLOAT, INTEGER, LONG, STRING, Pool
+from verifier.classfile.pool import DOUBLE, FLOAT, INTEGER, LONG, STRING, Pool, only
 from verifier.classfile.symbols import (
     CLINIT,
     INIT,
@@ -39,13 +40,13 @@ _CONSTANT_VALUE_TAGS: Final = {
 }  # fmt: skip
 
 
-def read_class(data: bytes, with_code: bool = True) -> ClassFile:
+def read_class(data: bytes, jvm: Jvm = ANY_JVM, *, with_code: bool = True) -> ClassFile:
     """Raises a Fault for a malformed class, but notes one that lies within a method on that method.
 
     Without code, Code attributes are neither read nor required, as befits an API stub.
     """
     try:
-        cls = ClassFile(read_pool(data), u2(data, 4))
+        cls = ClassFile(read_pool(data, jvm), u2(data, 4))
         access.check_class(cls.flags, cls.major)
         cls.pool.check_references()
         _read_body(cls, with_code)
@@ -54,13 +55,13 @@ def read_class(data: bytes, with_code: bool = True) -> ClassFile:
     return cls
 
 
-def read_pool(data: bytes) -> Pool:
+def read_pool(data: bytes, jvm: Jvm = ANY_JVM) -> Pool:
     """Finds the constants without checking their references. Raises IndexError if the data is cut off."""
     if not data.startswith(MAGIC):
         found = f"starts with {data[:4].hex(' ').upper()}" if data else "is empty"
         raise Fault("not-a-class-file", f"a class file starts with CA FE BA BE, but this one {found}")
     versions.check_exists(u2(data, 6), u2(data, 4))
-    pool = Pool(data, u2(data, 6))
+    pool = Pool(data, u2(data, 6), jvm)
     pool.scan()
     return pool
 
@@ -151,7 +152,7 @@ def _read_field(cls: ClassFile, at: i64) -> i64:
             if table.name == attributes.CONSTANT_VALUE:
                 if field.descriptor not in _CONSTANT_VALUE_TAGS:
                     raise table.malformed("needs a field of a primitive type or String")
-                cls.pool.expect(table.u2(0), 1 << _CONSTANT_VALUE_TAGS[field.descriptor], "its ConstantValue")
+                cls.pool.expect(table.u2(0), only(_CONSTANT_VALUE_TAGS[field.descriptor]), "its ConstantValue")
     except Fault as fault:
         message = f"field {text_of(field.name)}: {fault.message}"
         raise Fault(fault.rule, message, expected=fault.expected, found=fault.found) from None

@@ -1,6 +1,7 @@
 """The contents of attributes that reports and tools ask for, from a class that has been read."""
 
-from typing import NamedTuple
+from bisect import bisect_right
+from typing import Final, NamedTuple, final
 
 from verifier.classfile import attributes
 from verifier.classfile.attributes import Attributes
@@ -40,9 +41,21 @@ def line_starts(cls: ClassFile, code: Code) -> dict[int, int]:
     return lines
 
 
+@final
+class Lines:
+    """Tells the source line of any offset in a method. Make it once for many offsets."""
+
+    def __init__(self, cls: ClassFile, code: Code) -> None:
+        self._lines: Final = line_starts(cls, code)
+        self._starts: Final = sorted(self._lines)
+
+    def at(self, offset: int) -> int | None:
+        after = bisect_right(self._starts, offset)
+        return self._lines[self._starts[after - 1]] if after > 0 else None
+
+
 def line_at(cls: ClassFile, code: Code, offset: int) -> int | None:
-    lines = line_starts(cls, code)
-    return lines.get(max([start for start in lines if start <= offset], default=-1))
+    return Lines(cls, code).at(offset)
 
 
 def variables(cls: ClassFile, code: Code) -> list[Variable]:

@@ -30,7 +30,7 @@ Examples:
 Exit status: 0 all ok; 1 a class is rejected; 2 wrong usage or unreadable input;
 3 none rejected, but one is unresolved; 70 a bug in verify."""
 
-_IS_COMPILED = not str(sys.modules["verifier.rules.step"].__file__).endswith(".py")
+_IS_COMPILED = not str(sys.modules["verifier.rules.state"].__file__).endswith(".py")
 
 
 @click.command("verify", cls=MainCommand, epilog=_EXAMPLES, no_args_is_help=True)

@@ -8,12 +8,13 @@ from verifier.classfile import opcodes as op
 from verifier.crosscheck.agreement import Judge
 from verifier.crosscheck.steering import Steering
 from verifier.findings.fault import Fault
+from verifier.frames.frame import Frame as TypedFrame
 from verifier.interpreter.code import Body
 from verifier.interpreter.execution import step
 from verifier.interpreter.frame import Frame
 from verifier.interpreter.signals import Thrown, Violation
 from verifier.interpreter.values import Instance, Value
-from verifier.rules.step import Step
+from verifier.rules.state import MethodState
 
 # A path ends after this many instructions that have run before. A subroutine may need more to come back.
 _PATIENCE: Final = 12
@@ -24,16 +25,16 @@ MAX_WORK: Final = 40_000_000
 
 @final
 class Exploration:
-    """`analysis` is the outcome of inference, with its trace. Frames have the size that it computed.
+    """`analysis` is the outcome of inference, and `trace` has its frames. Ours have the size that it computed.
 
     If inference ended in a fault, its frames are no fixed point and need not cover every path. But within
     a block, each still follows from the one before, so a wrong rule shows even where it led to the fault.
     """
 
-    def __init__(self, body: Body, analysis: Step, judge: Judge) -> None:
+    def __init__(self, body: Body, analysis: MethodState, trace: dict[int, TypedFrame], judge: Judge) -> None:
         self._body: Final = body
         self._judge: Final = judge
-        self._inferred: Final = analysis.trace or {}
+        self._inferred: Final = trace
         self._fault_at: Final[i64] = -1 if analysis.fault is None else analysis.fault.offset
         self._unsettled: Final = set() if analysis.fault is None else _block_starts(body)
         self.max_stack: Final = analysis.stack_use.needed()

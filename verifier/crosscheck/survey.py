@@ -6,11 +6,11 @@ from zlib import crc32
 
 from verifier.classfile.model import ClassFile
 from verifier.classfile.symbols import bytes_of
-from verifier.classfile.versions import JAVA_6
 from verifier.crosscheck.agreement import Judge
 from verifier.crosscheck.exploration import Exploration
-from verifier.drivers.choice import analyse
+from verifier.drivers.choice import inferred
 from verifier.findings.fault import Fault
+from verifier.frames.frame import Frame as TypedFrame
 from verifier.frames.lattice import Lattice
 from verifier.interpreter.code import Body, Constants
 from verifier.interpreter.types import Lineage, Types
@@ -68,7 +68,7 @@ def combined(surveys: list[Survey]) -> Survey:
 def survey_class(
     source: str, cls: ClassFile, lattice: Lattice, lineage: Callable[[str], Lineage | None], plan: SurveyPlan
 ) -> Survey:
-    lattice = lattice.as_legacy() if cls.major <= JAVA_6 else lattice
+    lattice = lattice.for_inference()
     types = Types(lineage)
     constants, judge = Constants(cls, types), Judge(types)
     explorations: list[Exploration] = []
@@ -85,10 +85,11 @@ def survey_class(
             unfinished.append(Unfinished(source, name, fault.offset, fault.message))
             continue
         instructions += len(body.instructions)
-        analysis = analyse(cls, member, lattice, infer=True, trace=True)
+        trace: dict[int, TypedFrame] = {}
+        analysis = inferred(cls, member, lattice, trace)
         if analysis.fault is not None:
             unfinished.append(Unfinished(source, name, analysis.fault.offset, analysis.fault.message))
-        exploration = Exploration(body, analysis, judge)
+        exploration = Exploration(body, analysis, trace, judge)
         explorations.append(exploration)
         for seed in range(plan.seed, plan.seed + plan.runs):
             message = exploration.run(seed ^ crc32(bytes_of(member.name)) << 30)

@@ -97,7 +97,7 @@ class Blame:
             return "no constructor is called on `this` between the start of the method and here"
         if origin.type == types.TOP:
             return f"slot {slot} is not an argument, and nothing is stored in it on the way here"
-        is_static = self.trace.step.method.is_static()
+        is_static = self.trace.state.method.is_static()
         if slot == 0 and not is_static:
             return "slot 0 is `this`"
         number = sum(not types.is_upper_half(self.trace.entry.local(each)) for each in range(not is_static, slot + 1))

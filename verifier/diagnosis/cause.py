@@ -75,23 +75,21 @@ class _Inquiry:
         self.trace = trace
         self.finding = finding
         self.offset = -1 if finding.offset is None else finding.offset
-        fault = trace.step.fault
-        self.fault = fault if fault is not None and fault.message == finding.message else None
+        fault = trace.state.fault
+        self.fault = fault if fault is not None and (fault.rule, fault.offset) == (finding.rule, self.offset) else None
         self.blame = Blame(self.inferred if self._inference_agrees() else trace)
         self.differences: list[Difference] = []
 
     @cached_property
     def inferred(self) -> Trace:
         """The code on its own, without its declared frames."""
-        step = self.trace.step
-        return self.trace if self.trace.is_inferred else Trace(step.cls, step.method, step.lattice, True)
+        state = self.trace.state
+        return self.trace if self.trace.is_inferred else Trace(state.cls, state.method, state.lattice, infer=True)
 
     def _inference_agrees(self) -> bool:
         """Then it can tell more, for it sees through the declared frames."""
-        ours, theirs = self.fault, self.inferred.step.fault
-        return (
-            ours is not None and theirs is not None and (ours.offset, ours.message) == (theirs.offset, theirs.message)
-        )
+        ours, theirs = self.fault, self.inferred.state.fault
+        return ours is not None and theirs is not None and ours.is_like(theirs)
 
     def cause(self) -> Cause:
         frame, remedy = self.blame.trace.frames.get(self.offset), None
@@ -119,14 +117,14 @@ class _Inquiry:
             Line(
                 each.offset,
                 each.offset + each.length,
-                describe_instruction(self.trace.step.pool, each),
+                describe_instruction(self.trace.state.pool, each),
                 tuple(labels.get(each.offset, ())),
             )
             for each in chosen
         ]
 
     def _stack_excess(self) -> None:
-        after, use = self.trace.after(self.offset), self.trace.step.stack_use
+        after, use = self.trace.after(self.offset), self.trace.state.stack_use
         if after is not None and use.first_excess == self.offset:
             held = snapshot(after).stack
             wide = ", counting two for a long or double" if any(cell.width == 2 for cell in held) else ""
@@ -134,7 +132,7 @@ class _Inquiry:
         self._note_dead_code()
 
     def _locals_excess(self) -> None:
-        method, use = self.trace.step.method, self.trace.step.locals_use
+        method, use = self.trace.state.method, self.trace.state.locals_use
         if use.first_excess == self.offset >= 0:
             instruction = self.trace.instructions[self.offset]
             slot, is_wide = instruction.operand, slot_width(instruction.opcode) == 2
@@ -148,7 +146,7 @@ class _Inquiry:
         self._note_dead_code()
 
     def _note_dead_code(self) -> None:
-        if self.inferred.step.fault is None and self.offset >= 0 and self.offset not in self.inferred.frames:
+        if self.inferred.state.fault is None and self.offset >= 0 and self.offset not in self.inferred.frames:
             self.blame.notes.append(f"no path reaches {self.offset}, but the JVM checks dead code too")
 
     def _fault(self, fault: Fault, frame: Frame | None) -> None:
@@ -180,7 +178,7 @@ class _Inquiry:
     def _follow(self, spot: Spot) -> None:
         self.blame.operand(spot)
         ours, theirs = self.blame.trace.frames[spot.offset], self.inferred.frames.get(spot.offset)
-        if self.inferred.step.fault is None and theirs is not None and spot.type_in(theirs) != spot.type_in(ours):
+        if self.inferred.state.fault is None and theirs is not None and spot.type_in(theirs) != spot.type_in(ours):
             self.blame.notes.append(f"going by the code alone, {describe_state(spot, spot.type_in(theirs))} here")
 
     def _suggest(self, frame: Frame, position: int) -> None:
@@ -199,10 +197,10 @@ class _Inquiry:
                 blame.notes.append("the JVM never narrows a type by itself: that takes a checkcast")
 
     def _remedy(self) -> Remedy | None:
-        step, inferred = self.trace.step, self.inferred.step
-        if step.fault is None:
-            return LIMITS if max(step.stack_use.needed(), step.locals_use.needed()) <= _LARGEST_LIMIT else None
-        if self.trace.is_inferred or self._inference_agrees() or step.fault.rule == "bad-debug-table":
+        state, inferred = self.trace.state, self.inferred.state
+        if state.fault is None:
+            return LIMITS if max(state.stack_use.needed(), state.locals_use.needed()) <= _LARGEST_LIMIT else None
+        if self.trace.is_inferred or self._inference_agrees() or state.fault.rule == "bad-debug-table":
             return None
         call = meetings.guarded_super_call(self.inferred)
         if call is not None and self.fault is not None:

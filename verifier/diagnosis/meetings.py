@@ -9,6 +9,7 @@ from verifier.diagnosis.blame import Blame, describe_state, describe_type
 from verifier.diagnosis.origins import LOCAL, STACK, Spot, Transfer
 from verifier.diagnosis.traces import Trace
 from verifier.findings.fault import Fault
+from verifier.flow.algorithms import loop_around
 from verifier.flow.graph import EXCEPTION, FALL_THROUGH
 from verifier.frames import types
 from verifier.frames.frame import THIS_UNINITIALIZED
@@ -30,22 +31,22 @@ def explain_missing_frame(blame: Blame, fault: Fault) -> None:
 
 
 def explain_mismatch(blame: Blame, fault: Fault) -> list[Difference]:
-    """The trace is by checking, so its step still holds what arrived."""
-    step, target = blame.trace.step, fault.target
+    """The trace is by checking, so its state still holds what arrived."""
+    state, target = blame.trace.state, fault.target
     declared = blame.trace.declared[target]
     blame.label(target, "the frame declared here does not fit")
-    transfer = blame.history.transfer(fault.offset, target) if step.offset >= 0 else None
+    transfer = blame.history.transfer(fault.offset, target) if state.offset >= 0 else None
     if transfer is not None and (fault.slot >= 0 or fault.stack_slot >= 0):
         spot = Spot(target, LOCAL, fault.slot) if fault.slot >= 0 else Spot(target, STACK, fault.stack_slot)
         if spot.area == LOCAL and blame.history.is_choice(transfer):
-            state = describe_state(spot, step.local(fault.slot))
-            blame.label(fault.offset, f"{state} when {blame.describe(transfer)}")
+            held = describe_state(spot, state.local(fault.slot))
+            blame.label(fault.offset, f"{held} when {blame.describe(transfer)}")
         is_late = spot.area == LOCAL and blame.history.throws_late(transfer)
-        is_late = is_late and step.local(fault.slot) != blame.trace.frames[fault.offset].local(fault.slot)
+        is_late = is_late and state.local(fault.slot) != blame.trace.frames[fault.offset].local(fault.slot)
         blame.value(spot, only=transfer._replace(kind=FALL_THROUGH) if is_late else transfer)
-    arriving = [step.local(slot) for slot in range(len(declared.locals))]
+    arriving = [state.local(slot) for slot in range(len(declared.locals))]
     differences = _compare(blame.trace, "slot", arriving, list(declared.locals))
-    stack = list(step.stack[: step.depth]) if transfer is None else _stack_on(blame, transfer)
+    stack = list(state.stack[: state.depth]) if transfer is None else _stack_on(blame, transfer)
     if stack is not None and len(stack) != len(declared.stack):
         differences.insert(0, Difference("stack depth", str(len(stack)), str(len(declared.stack))))
     elif stack is not None:
@@ -58,7 +59,7 @@ def _compare(trace: Trace, area: str, arriving: list[int], declared: list[int]) 
         Difference(f"{area} {slot}", describe_type(found), types.describe(expected))
         for slot, (found, expected) in enumerate(zip(arriving, declared, strict=True))
         if not (types.is_upper_half(expected) and arriving[slot - 1] != declared[slot - 1])
-        and not trace.step.accepts(expected, found)
+        and not trace.state.accepts(expected, found)
     ]
 
 
@@ -75,8 +76,19 @@ def explain_merge(blame: Blame, fault: Fault) -> None:
         if other is not None and _clash(stack, other, position):
             _describe_arrival(blame, transfer, other, stack, position)
             _describe_arrival(blame, ours, stack, other, position)
+            _note_loop(blame, ours, transfer, len(stack) - len(other))
             return
     _describe_arrival(blame, ours, stack, stack, position)
+
+
+def _note_loop(blame: Blame, ours: Transfer, theirs: Transfer, growth: int) -> None:
+    """Where one path enters a loop and the other comes round it, the body is at fault."""
+    flow = blame.trace.flow
+    if flow is not None and growth != 0:
+        loop = loop_around(flow, flow.block_at(ours.target))
+        if flow.block_at(ours.source).start in loop and flow.block_at(theirs.source).start not in loop:
+            change = f"{abs(growth)} slot{'s' * (abs(growth) > 1)} {'deeper' if growth > 0 else 'shallower'}"
+            blame.notes.append(f"each pass of the loop at {ours.target} leaves the stack {change}")
 
 
 def _clash(first: list[int], second: list[int], position: int) -> bool:

@@ -6,25 +6,28 @@ from collections import deque
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from verifier.classfile import names, optable
 from verifier.classfile import opcodes as op
+from verifier.classfile import optable
 from verifier.classfile.decoder import Instruction, slot_width
 from verifier.diagnosis.traces import Trace
 from verifier.findings.budgets import too_much_work
-from verifier.flow.graph import BRANCH, EXCEPTION, FALL_THROUGH, SUBROUTINE_RETURN
+from verifier.flow.algorithms import dominators
+from verifier.flow.blocks import offsets_in
+from verifier.flow.graph import BRANCH, EXCEPTION, FALL_THROUGH, SUBROUTINE_RETURN, EdgeKind
 from verifier.frames import types
 from verifier.frames.frame import THIS_UNINITIALIZED, Frame
 from verifier.rules.control import caught_type
 from verifier.rules.effects import pushed
+from verifier.rules.members import member_effect, names_member
 from verifier.rules.shuffles import reach_of
-from verifier.slots.liveness import offsets_in
 
 # Where a value can be. The state of `this` in a constructor is followed like a value.
-LOCAL = "local"
-STACK = "stack"
-THIS = "this"
+Area = Literal["local", "stack", "this"]
+LOCAL: Area = "local"
+STACK: Area = "stack"
+THIS: Area = "this"
 
 # What put it there.
 ENTRY = "entry"
@@ -41,7 +44,7 @@ class Spot(NamedTuple):
     """`slot` of the locals or the stack, before the instruction at `offset`."""
 
     offset: int
-    area: str
+    area: Area
     slot: int
 
     def type_in(self, frame: Frame) -> int:
@@ -57,7 +60,7 @@ class Transfer(NamedTuple):
 
     source: int
     target: int
-    kind: str
+    kind: EdgeKind
 
 
 class Origin(NamedTuple):
@@ -120,19 +123,26 @@ class Search:
         return route
 
     def decision(self, origin: Origin, others: list[Origin]) -> Transfer | None:
-        """The last choice that control makes on its way from `origin`, before it joins a way from the others."""
+        """The choice that keeps control on its way from `origin`, before that joins a way from the others.
+
+        It is the last one that dominates another origin. Where none does, as in a loop, it is the last of all.
+        """
         shared, pending = set(), [other.first for other in others]
         while pending:
             if (spot := pending.pop()) not in shared:
                 shared.add(spot)
                 pending += [onward for onward, _ in self._onward[spot]]
-        last = None
+        choices = []
         for spot, transfer in self.route(origin):
             if self._history.is_choice(transfer):
-                last = transfer
+                choices.append(transfer)
             if spot in shared:
                 break
-        return last
+        flow = self._trace.flow
+        if flow is not None and len(choices) > 1:
+            deciding = dominators(flow, [flow.block_at(other.offset) for other in others])
+            choices = [choice for choice in choices if flow.block_at(choice.source).start in deciding] or choices
+        return choices[-1] if choices else None
 
 
 class History:
@@ -161,7 +171,7 @@ class History:
             if offset in self._previous:
                 yield Transfer(self._previous[offset], offset, FALL_THROUGH)
         else:
-            for source, kind in sorted({(edge.source, edge.kind) for edge in flow.edges_into(offset)}):
+            for source, _, kind in flow.edges_into(flow.block_at(offset)):
                 block = flow.block_at(source)
                 for at in offsets_in(flow.code, block) if kind == EXCEPTION else [block.last]:
                     yield Transfer(at, offset, kind)
@@ -213,7 +223,7 @@ class History:
         for row, handler in enumerate(self.trace.code.handlers()):
             self.charge()
             if handler.target == transfer.target and handler.start <= transfer.source < handler.end:
-                return caught_type(self.trace.step, row)
+                return caught_type(self.trace.state, row)
         return types.THROWABLE
 
     def _writes(self, instruction: Instruction, spot: Spot, after: Frame) -> bool:
@@ -227,15 +237,15 @@ class History:
 
     def _pushes(self, instruction: Instruction) -> bool:
         opcode, family = instruction.opcode, optable.family_of(instruction.opcode)
-        if family == optable.INVOKE:
-            return not names.returns_void(self.trace.step.pool.descriptor(instruction.operand))
+        if names_member(opcode):
+            return member_effect(self.trace.state.pool, self.trace.code, instruction.offset).result != types.VOID
         always = family in (optable.CONSTANT, optable.OBJECT, optable.ARRAY)
-        return always or opcode in (op.GETFIELD, op.GETSTATIC, op.JSR, op.JSR_W) or pushed(opcode) != types.VOID
+        return always or opcode in (op.JSR, op.JSR_W) or pushed(opcode) != types.VOID
 
 
 def _before_shuffle(opcode: int, depth: int, position: int) -> int:
     """Every form but pop puts the taken slots under the passed ones; the dups then leave them on top as well."""
-    taken, passed = reach_of(opcode)
+    taken, passed = reach_of(opcode).taken, reach_of(opcode).under
     bottom = depth - taken - passed
     if position < bottom:
         return position

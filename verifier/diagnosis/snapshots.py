@@ -7,7 +7,7 @@ from mypy_extensions import i64
 
 from verifier.frames import types
 from verifier.frames.frame import Frame
-from verifier.rules.step import Step
+from verifier.rules.state import MethodState
 
 _STEPS_PER_CELL = 40
 
@@ -31,17 +31,17 @@ def snapshot(frame: Frame) -> Snapshot:
     return Snapshot(_cells(frame.stack, True), _cells(frame.locals, False))
 
 
-def snapshots(step: Step, frames: dict[int, Frame]) -> dict[int, Snapshot]:
-    """Neighbours with the same locals share one tuple. The work is charged to the step."""
+def snapshots(state: MethodState, frames: dict[int, Frame]) -> dict[int, Snapshot]:
+    """Neighbours with the same locals share one tuple. The work is charged to the state."""
     taken = {}
     previous = vec[i64]()
     locals: tuple[Cell, ...] = ()
     for offset in sorted(frames):
         frame = frames[offset]
-        step.charge(len(frame.locals) + _STEPS_PER_CELL * len(frame.stack))
+        state.budget.charge(len(frame.locals) + _STEPS_PER_CELL * len(frame.stack))
         if not _are_equal(frame.locals, previous):
             previous, locals = frame.locals, _cells(frame.locals, False)
-            step.charge(_STEPS_PER_CELL * len(locals))
+            state.budget.charge(_STEPS_PER_CELL * len(locals))
         taken[offset] = Snapshot(_cells(frame.stack, True), locals)
     return taken
 

@@ -7,7 +7,7 @@ from mypy_extensions import i64
 
 from verifier.classfile import opcodes as op
 from verifier.classfile import optable
-from verifier.classfile.code_reader import variable_range
+from verifier.classfile.code_reader import variable_name, variable_range
 from verifier.classfile.decoder import (
     instruction_length,
     instruction_starts,
@@ -16,7 +16,7 @@ from verifier.classfile.decoder import (
     target_at,
 )
 from verifier.classfile.model import Code
-from verifier.drivers.declared_frames import FIRST_FRAME, read_frames
+from verifier.drivers.declared_frames import DeclaredFrames, read_frames
 from verifier.drivers.matching import match, match_handler
 from verifier.findings.budgets import STEPS_PER_INSTRUCTION
 from verifier.findings.fault import Fault
@@ -26,62 +26,64 @@ from verifier.frames.extent import NOWHERE
 from verifier.frames.frame import Frame
 from verifier.rules.control import caught_type, check_catch_types, falls_off_end
 from verifier.rules.dispatch import apply_rule
-from verifier.rules.step import Step
+from verifier.rules.state import MethodState
 
 
-def check_method(step: Step) -> None:
-    code = step.code
-    step.enter()
+def check_method(state: MethodState, trace: dict[int, Frame] | None = None) -> None:
+    """A `trace` gets the frame before each instruction."""
+    code = state.code
+    state.enter()
     starts = instruction_starts(code)
     _check_last_instruction(code, starts)
-    _check_variable_ranges(step, starts)
+    _check_variable_ranges(state, starts)
     if code.handler_count > 0:
         check_handler_boundaries(code, starts)
-        check_catch_types(step)
-        step.offset = NOWHERE
-    frames = read_frames(step, starts)
-    handlers = _Handlers(step, starts, frames) if code.handler_count > 0 else None
+        check_catch_types(state)
+        state.offset = NOWHERE
+    frames = read_frames(state, starts)
+    handlers = _Handlers(state, frames) if code.handler_count > 0 else None
     falls_through = True
     offset: i64 = 0
     while offset < code.length:
-        if starts[offset] >= FIRST_FRAME:
-            frame = frames[starts[offset] - FIRST_FRAME]
+        frame = frames.at(offset)
+        if frame is not None:
             if falls_through:
-                match(step, frame, offset)
-            step.resume(frame)
+                match(state, frame, offset)
+            state.resume(frame)
         elif not falls_through:
-            after = f"it follows {step.instruction()}, so no frame flows into it"
+            after = f"it follows {state.instruction()}, so no frame flows into it"
             raise Fault(MISSING_FRAME, f"the instruction at {offset} needs a frame: {after}", offset=offset)
-        step.offset = offset
-        if step.trace is not None:
-            step.trace[offset] = step.keep()
-        opcode, flags = opcode_at(code, offset), step.flags
+        state.offset = offset
+        if trace is not None:
+            trace[offset] = state.keep()
+        opcode, flags = opcode_at(code, offset), state.flags
         if handlers is not None:
             handlers.check(flags)
-        apply_rule(step, opcode)
+        apply_rule(state, opcode)
         if handlers is not None and opcode == op.INVOKESPECIAL:
             handlers.check(flags)  # A constructor can throw after it has initialized the object.
         flow = optable.flow_of(opcode)
         falls_through = flow == optable.NEXT or flow == optable.BRANCH
         if flow == optable.BRANCH or flow == optable.JUMP:
-            _check_jump(step, starts, frames, target_at(code, offset))
+            _check_jump(state, starts, frames, target_at(code, offset))
         elif flow == optable.SWITCH:
             for target in switch_targets(code, offset):
-                _check_jump(step, starts, frames, target)
+                _check_jump(state, starts, frames, target)
         offset += instruction_length(code, offset)
     if falls_through:
-        raise falls_off_end(step.offset)
+        raise falls_off_end(state.offset)
 
 
-def _check_jump(step: Step, starts: vec[i64], frames: list[Frame], target: i64) -> None:
-    check_target(step.code, starts, step.offset, target)
-    if starts[target] < FIRST_FRAME:
-        raise _missing_frame(step, f"{step.instruction()} goes to {target}", target)
-    match(step, frames[starts[target] - FIRST_FRAME], target)
+def _check_jump(state: MethodState, starts: vec[i64], frames: DeclaredFrames, target: i64) -> None:
+    check_target(state.code, starts, state.offset, target)
+    frame = frames.at(target)
+    if frame is None:
+        raise _missing_frame(state, f"{state.instruction()} goes to {target}", target)
+    match(state, frame, target)
 
 
-def _missing_frame(step: Step, transfer: str, target: i64) -> Fault:
-    has_table = step.code.frames_end > step.code.frames_at
+def _missing_frame(state: MethodState, transfer: str, target: i64) -> Fault:
+    has_table = state.code.frames_end > state.code.frames_at
     lack = "the StackMapTable has no frame there" if has_table else "the method has no StackMapTable"
     return Fault(MISSING_FRAME, f"{transfer}, but {lack}", target=target)
 
@@ -94,12 +96,12 @@ def _check_last_instruction(code: Code, starts: vec[i64]) -> None:
         raise Fault("bad-switch", "HotSpot refuses a lookupswitch without pairs as the last instruction", offset=last)
 
 
-def _check_variable_ranges(step: Step, starts: vec[i64]) -> None:
-    for key in step.code.variables:
+def _check_variable_ranges(state: MethodState, starts: vec[i64]) -> None:
+    for key in state.code.variables:
         start, end = variable_range(key)
         if starts[start] == 0 or starts[end] == 0:
-            where = misplacement(step.code, starts, start if starts[start] == 0 else end)
-            name = step.pool.text(key >> 16 & 0xFFFF)
+            where = misplacement(state.code, starts, start if starts[start] == 0 else end)
+            name = variable_name(state.pool, key)
             raise Fault("bad-debug-table", f'the range of the variable "{name}" starts or ends {where}')
 
 
@@ -107,20 +109,19 @@ def _check_variable_ranges(step: Step, starts: vec[i64]) -> None:
 class _Handlers:
     """Sweeps the exception table along with the code, and matches a handler only when that could tell more."""
 
-    def __init__(self, step: Step, starts: vec[i64], frames: list[Frame]) -> None:
-        self._step: Final = step
-        self._starts: Final = starts
+    def __init__(self, state: MethodState, frames: DeclaredFrames) -> None:
+        self._state: Final = state
         self._frames: Final = frames
-        self._waiting = _rows_by_start(step.code)
+        self._waiting = _rows_by_start(state.code)
         self._next: i64 = 0
         self._active = vec[i64]()
 
     def check(self, flags: i64) -> None:
-        step = self._step
-        if step.locals_changed:
-            step.locals_changed = False
+        state = self._state
+        if state.locals_changed:
+            state.locals_changed = False
             self._check_active(flags)
-        while self._next < len(self._waiting) and self._waiting[self._next] >> 16 <= step.offset:
+        while self._next < len(self._waiting) and self._waiting[self._next] >> 16 <= state.offset:
             row = self._waiting[self._next] & 0xFFFF
             self._next += 1
             self._active = append(self._active, row)
@@ -129,7 +130,7 @@ class _Handlers:
     def _check_active(self, flags: i64) -> None:
         kept: i64 = 0
         for row in self._active:
-            if self._step.code.handler_end(row) > self._step.offset:
+            if self._state.code.handler_end(row) > self._state.offset:
                 self._match(row, flags)
                 self._active[kept] = row
                 kept += 1
@@ -137,12 +138,13 @@ class _Handlers:
             self._active = self._active[:kept]
 
     def _match(self, row: i64, flags: i64) -> None:
-        step = self._step
-        target = step.code.handler_target(row)
-        if self._starts[target] < FIRST_FRAME:
-            raise _missing_frame(step, f"an exception here goes to the handler at {target}", target)
-        step.work += STEPS_PER_INSTRUCTION
-        match_handler(step, self._frames[self._starts[target] - FIRST_FRAME], target, caught_type(step, row), flags)
+        state = self._state
+        target = state.code.handler_target(row)
+        frame = self._frames.at(target)
+        if frame is None:
+            raise _missing_frame(state, f"an exception here goes to the handler at {target}", target)
+        state.budget.charge(STEPS_PER_INSTRUCTION)
+        match_handler(state, frame, target, caught_type(state, row), flags)
 
 
 def _rows_by_start(code: Code) -> vec[i64]:

@@ -1,4 +1,4 @@
-"""Reads a method's StackMapTable into frames (JVMS 4.7.4)."""
+"""Turns a method's StackMapTable into frames of types (JVMS 4.7.4)."""
 
 from typing import Final, final
 
@@ -6,124 +6,112 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from verifier.classfile import opcodes as op
-from verifier.classfile import pool, stackmap
-from verifier.classfile.binary import u1
-from verifier.classfile.decoder import opcode_at
+from verifier.classfile import stackmap
+from verifier.classfile.decoder import instruction_starts, opcode_at
+from verifier.classfile.model import ClassFile, Member
+from verifier.classfile.stackmap import FrameCursor
 from verifier.findings.budgets import STEPS_PER_KEPT_SLOT
 from verifier.findings.fault import Fault
-from verifier.findings.traits import MALFORMED_STACK_MAP
 from verifier.flow.boundaries import misplacement
 from verifier.frames import extent, types
 from verifier.frames.frame import THIS_UNINITIALIZED, Frame
-from verifier.frames.types import Type
-from verifier.rules.step import Step
+from verifier.frames.lattice import blind
+from verifier.rules.state import MethodState
 
-# What an offset's entry in `starts` becomes where the first frame stands.
-FIRST_FRAME: Final = 2
-_NO_FRAMES: Final[list[Frame]] = []
-
-
-def read_frames(step: Step, starts: vec[i64]) -> list[Frame]:
-    """`step` holds the method's initial frame. Each frame's offset gets the frame's number in `starts`."""
-    if step.code.frames_end == step.code.frames_at:
-        return _NO_FRAMES
-    frames: list[Frame] = []
-    table = _Table(step, starts)
-    count = table.u2()
-    frame = step.keep()
-    for _ in range(count):
-        frame = table.read_frame(frame)
-        offset = table.offset
-        step.reserve_stack(len(frame.stack), extent.BY_FRAME, offset)
-        if offset >= step.code.length or starts[offset] == 0:
-            raise Fault("bad-frame", f"a frame stands at {offset}, {misplacement(step.code, starts, offset)}")
-        starts[offset] = FIRST_FRAME + len(frames)
-        frames.append(frame)
-    if count > 0 and table.at != step.code.frames_end:
-        raise _malformed(f"has bytes left over after its {count} frames")
-    return frames
+# `starts` has 0 or 1 for each offset, which leaves the larger numbers for the frames.
+_FIRST_FRAME: Final = 2
 
 
 @final
-class _Table:
-    def __init__(self, step: Step, starts: vec[i64]) -> None:
-        self._step: Final = step
-        self._code: Final = step.code
-        self._starts: Final = starts
-        self.at = step.code.frames_at
-        self.offset: i64 = -1
-        # HotSpot reads a list of types to its end before it reports this, and so may find it malformed.
-        self._stray_new: i64 = -1
+class DeclaredFrames:
+    def __init__(self, starts: vec[i64]) -> None:
+        self._starts = starts
+        self._frames: Final[list[Frame]] = []
 
-    def u1(self) -> i64:
-        if self.at >= self._code.frames_end:
-            raise _malformed("ends before its last frame does")
-        self.at += 1
-        return u1(self._code.data, self.at - 1)
+    def at(self, offset: i64) -> Frame | None:
+        number = self._starts[offset] - _FIRST_FRAME if offset < len(self._starts) else i64(-1)
+        return self._frames[number] if number >= 0 else None
 
-    def u2(self) -> i64:
-        high = self.u1()
-        return high << 8 | self.u1()
+    def add(self, offset: i64, frame: Frame) -> None:
+        self._starts[offset] = _FIRST_FRAME + len(self._frames)
+        self._frames.append(frame)
 
-    def read_frame(self, previous: Frame) -> Frame:
-        kind = self.u1()
-        if stackmap.RESERVED <= kind < stackmap.SAME_ONE_ITEM_EXTENDED:
-            raise _malformed(f"uses the reserved frame type {kind}")
-        self.offset += 1 + (kind % stackmap.SAME_ONE_ITEM if kind < stackmap.RESERVED else self.u2())
-        nothing = vec[i64]()
-        if kind < stackmap.SAME_ONE_ITEM or kind == stackmap.SAME_EXTENDED:
-            return Frame(previous.locals, nothing, previous.flags)
-        if kind < stackmap.CHOP:
-            return Frame(previous.locals, self._read_types(nothing, 1), previous.flags)
-        if kind < stackmap.SAME_EXTENDED:
-            locals = self._chop(previous.locals, stackmap.SAME_EXTENDED - kind)
-        elif kind < stackmap.FULL:
-            locals = self._read_types(previous.locals, kind - stackmap.SAME_EXTENDED)
+
+_NO_FRAMES: Final = DeclaredFrames(vec[i64]())
+
+
+def read_frames(state: MethodState, starts: vec[i64]) -> DeclaredFrames:
+    """`state` holds the method's initial frame, and `starts` is from `instruction_starts`."""
+    if state.code.frames_end == state.code.frames_at:
+        return _NO_FRAMES
+    frames, cursor = DeclaredFrames(starts), FrameCursor(state.pool, state.code)
+    frame = state.keep()
+    for _ in range(cursor.count):
+        cursor.advance()
+        frame, offset = _read_frame(state, starts, cursor, frame), cursor.offset
+        state.reserve_stack(len(frame.stack), extent.BY_FRAME, offset)
+        if offset >= state.code.length or starts[offset] == 0:
+            raise Fault("bad-frame", f"a frame stands at {offset}, {misplacement(state.code, starts, offset)}")
+        frames.add(offset, frame)
+    if cursor.count > 0:
+        cursor.expect_end()
+    return frames
+
+
+def frames_by_offset(cls: ClassFile, method: Member) -> dict[int, Frame]:
+    """None at all if the table has a fault."""
+    state = MethodState(cls, method, blind(cls.dialect))
+    try:
+        state.enter()
+        frames = read_frames(state, instruction_starts(state.code))
+    except Fault:
+        return {}
+    return {offset: frame for offset in range(state.code.length) if (frame := frames.at(offset)) is not None}
+
+
+def _read_frame(state: MethodState, starts: vec[i64], cursor: FrameCursor, previous: Frame) -> Frame:
+    nothing, locals, flags = vec[i64](), previous.locals, previous.flags
+    if not cursor.keeps_locals():
+        if cursor.chopped > 0:
+            locals = _chop(locals, cursor)
         else:
-            locals = self._read_types(nothing, self.u2())
-        self._step.charge(STEPS_PER_KEPT_SLOT * len(locals))
-        self._step.locals_use.reserve(len(locals), extent.BY_FRAME, self.offset)
-        stack = self._read_types(nothing, self.u2()) if kind == stackmap.FULL else nothing
-        return Frame(locals, stack, THIS_UNINITIALIZED if types.UNINITIALIZED_THIS in locals else 0)
-
-    def _chop(self, locals: vec[i64], count: i64) -> vec[i64]:
-        length = len(locals)
-        for _ in range(count):
-            if length == 0:
-                message = f"the frame at {self.offset} removes {count} locals from a frame that has fewer"
-                raise Fault("bad-frame", message)
-            length -= 2 if types.is_upper_half(locals[length - 1]) else 1
-        return locals[:length]
-
-    def _read_types(self, before: vec[i64], count: i64) -> vec[i64]:
-        slots = vec[i64](capacity=len(before) + min(count, self._code.frames_end - self.at))
-        for type in before:
-            slots = append(slots, type)
-        for _ in range(count):
-            type = self._read_type()
-            slots = append(slots, type)
-            if types.is_wide(type):
-                slots = append(slots, types.upper_half(type))
-        if self._stray_new >= 0:
-            held = f"the frame at {self.offset} holds uninitialized({self._stray_new})"
-            raise Fault("bad-frame", f"{held}, but no `new` stands there")
-        return slots
-
-    def _read_type(self) -> Type:
-        tag = self.u1()
-        if tag == stackmap.ITEM_OBJECT:
-            index = self.u2()
-            self._step.pool.expect(index, 1 << pool.CLASS, "a type in the StackMapTable", MALFORMED_STACK_MAP)
-            return self._step.pool.class_name(index)
-        if tag == stackmap.ITEM_UNINITIALIZED:
-            made_at = self.u2()
-            if made_at >= self._code.length or self._starts[made_at] == 0 or opcode_at(self._code, made_at) != op.NEW:
-                self._stray_new = made_at
-            return types.uninitialized(made_at)
-        if tag > stackmap.ITEM_UNINITIALIZED:
-            raise _malformed(f"uses the unknown type tag {tag}")
-        return tag
+            locals = _read_types(state, starts, cursor, nothing if cursor.is_full() else locals, cursor.new_locals)
+        state.budget.charge(STEPS_PER_KEPT_SLOT * len(locals))
+        state.locals_use.reserve(len(locals), extent.BY_FRAME, cursor.offset)
+        flags = THIS_UNINITIALIZED if types.UNINITIALIZED_THIS in locals else i64(0)
+    count = cursor.stack_items()
+    return Frame(locals, _read_types(state, starts, cursor, nothing, count) if count > 0 else nothing, flags)
 
 
-def _malformed(why: str) -> Fault:
-    return Fault(MALFORMED_STACK_MAP, f"the StackMapTable {why}")
+def _chop(locals: vec[i64], cursor: FrameCursor) -> vec[i64]:
+    length = len(locals)
+    for _ in range(cursor.chopped):
+        if length == 0:
+            message = f"the frame at {cursor.offset} removes {cursor.chopped} locals from a frame that has fewer"
+            raise Fault("bad-frame", message)
+        length -= 2 if types.is_upper_half(locals[length - 1]) else 1
+    return locals[:length]
+
+
+def _read_types(state: MethodState, starts: vec[i64], cursor: FrameCursor, before: vec[i64], count: i64) -> vec[i64]:
+    slots = vec[i64](capacity=len(before) + min(count, cursor.bytes_left()))
+    for type in before:
+        slots = append(slots, type)
+    # HotSpot reads a list of types to its end before it reports this, and so may find it malformed.
+    stray_new: i64 = -1
+    for _ in range(count):
+        type = cursor.read_item()
+        if type == stackmap.ITEM_OBJECT:
+            type = state.pool.class_name(cursor.operand)
+        elif type == stackmap.ITEM_UNINITIALIZED:
+            made_at = cursor.operand
+            if made_at >= state.code.length or starts[made_at] == 0 or opcode_at(state.code, made_at) != op.NEW:
+                stray_new = made_at
+            type = types.uninitialized(made_at)
+        slots = append(slots, type)
+        if types.is_wide(type):
+            slots = append(slots, types.upper_half(type))
+    if stray_new >= 0:
+        held = f"the frame at {cursor.offset} holds uninitialized({stray_new})"
+        raise Fault("bad-frame", f"{held}, but no `new` stands there")
+    return slots

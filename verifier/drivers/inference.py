@@ -14,27 +14,33 @@ from verifier.drivers.merging import merge_frames
 from verifier.drivers.subroutine_walk import check_linkable
 from verifier.findings.budgets import STEPS_PER_EDGE, STEPS_PER_INSTRUCTION
 from verifier.findings.fault import Fault
-from verifier.flow.graph import Block, ControlFlow
+from verifier.flow.blocks import Block, exit_of
+from verifier.flow.graph import ControlFlow
 from verifier.frames import extent, types
 from verifier.frames.frame import CONSTRUCTION_FAILED, Frame, Subroutines
 from verifier.rules.control import caught_type, check_catch_types, falls_off_end
 from verifier.rules.dispatch import apply_rule, check_operands
-from verifier.rules.step import Step
+from verifier.rules.state import MethodState
 
 
-def infer_method(step: Step) -> "Inference":
-    step.enter()
-    inference = Inference(step, ControlFlow(step.code))
+def infer_method(state: MethodState, trace: dict[int, Frame] | None = None) -> "Inference":
+    state.is_inferred = True
+    state.enter()
+    inference = Inference(state, ControlFlow(state.code), trace)
     inference.run()
     return inference
 
 
 @final
 class Inference:
-    """`entries` holds the frame at the start of each block, or None for a block that is never reached."""
+    """`entries` holds the frame at the start of each block, or None for a block that is never reached.
 
-    def __init__(self, step: Step, flow: ControlFlow) -> None:
-        self.step: Final = step
+    A `trace` gets the frame before each instruction.
+    """
+
+    def __init__(self, state: MethodState, flow: ControlFlow, trace: dict[int, Frame] | None = None) -> None:
+        self.trace: Final = trace
+        self.state: Final = state
         self.flow: Final = flow
         self.entries: Final[list[Frame | None]] = [None] * len(flow.blocks)
         self._subroutines: Subroutines = ()
@@ -48,11 +54,11 @@ class Inference:
         self._lowest_behind: i64 = 0
 
     def run(self) -> None:
-        """`step` holds the method's initial frame."""
-        step = self.step
-        step.charge(STEPS_PER_EDGE * self.flow.edge_count // 2)
+        """`state` holds the method's initial frame."""
+        state = self.state
+        state.budget.charge(STEPS_PER_EDGE * self.flow.edge_count // 2)
         self._check_handlers()
-        self.entries[0] = step.keep()
+        self.entries[0] = state.keep()
         self._mark(0)
         while self._changed_behind > 0:
             self._current = self._lowest_behind
@@ -62,29 +68,23 @@ class Inference:
             if self.entries[block.number] is None:
                 self._check_dead(block)
         if self._calls is not None and len(self._calls.returns) > 0:
-            check_linkable(step, self.flow)
+            check_linkable(state, self.flow)
 
-    def dead_ranges(self) -> list[tuple[int, int]]:
-        """Where each stretch of code that is never reached starts and ends."""
-        ranges: list[tuple[int, int]] = []
-        for block in self.flow.blocks:
-            if self.entries[block.number] is None:
-                start: int = ranges.pop()[0] if ranges and ranges[-1][1] == block.start else block.start
-                ranges.append((start, block.end))
-        return ranges
+    def reached(self) -> list[Block]:
+        return [block for block in self.flow.blocks if self.entries[block.number] is not None]
 
     def _check_handlers(self) -> None:
-        step, code = self.step, self.step.code
-        check_catch_types(step)
+        state, code = self.state, self.state.code
+        check_catch_types(state)
         for row in range(code.handler_count):
-            step.reserve_stack(1, extent.BY_HANDLER, code.handler_target(row))
-            if code.handler_target(row) == 0 and step.legacy:
+            state.reserve_stack(1, extent.BY_HANDLER, code.handler_target(row))
+            if code.handler_target(row) == 0 and state.dialect.refuses_handler_at_zero:
                 message = f"exception handler {row} has its code at 0, which the old verifier refuses"
                 raise Fault("bad-handler-range", message, offset=0)
 
     def _sweep(self) -> None:
         while self._changed_ahead > 0:
-            self.step.work += 1
+            self.state.budget.charge(1)
             if self._changed[self._current] != 0:
                 self._changed[self._current] = 0
                 self._changed_ahead -= 1
@@ -104,81 +104,82 @@ class Inference:
     def _arrive(self, number: i64, frame: Frame) -> None:
         known = self.entries[number]
         if known is not None:
-            frame = merge_frames(self.step, known, frame, self.flow.blocks[number].start)
+            frame = merge_frames(self.state, known, frame, self.flow.blocks[number].start)
         if frame is not known:
             self.entries[number] = frame
             self._mark(number)
 
     def _interpret(self, block: Block) -> None:
-        step, code = self.step, self.step.code
+        state, code = self.state, self.state.code
         entry = self.entries[block.number]
         assert entry is not None
-        step.resume(entry)
-        step.charge(STEPS_PER_INSTRUCTION * (block.end - block.start))
+        state.resume(entry)
+        state.budget.charge(STEPS_PER_INSTRUCTION * (block.end - block.start))
         self._subroutines = entry.subroutines
-        is_guarded = len(block.catches) > 0
+        catches = self.flow.catches(block)
+        is_guarded = len(catches) > 0
         offset = block.start
         while offset < block.end:
-            step.offset = offset
-            if step.trace is not None:
-                step.trace[offset] = step.keep()
-            if is_guarded and step.locals_changed:
-                self._throw(block, step.flags)
+            state.offset = offset
+            if self.trace is not None:
+                self.trace[offset] = state.keep()
+            if is_guarded and state.locals_changed:
+                self._throw(catches, state.flags)
             opcode = opcode_at(code, offset)
             if len(self._subroutines) > 0:
                 self._apply_in_subroutine(opcode)
             else:
-                apply_rule(step, opcode)
-            if is_guarded and opcode == op.INVOKESPECIAL and step.initialized != types.TOP:
-                failed = step.initialized == types.UNINITIALIZED_THIS
-                self._throw(block, step.flags | CONSTRUCTION_FAILED if failed else step.flags)
+                apply_rule(state, opcode)
+            if is_guarded and opcode == op.INVOKESPECIAL and state.initialized != types.TOP:
+                failed = state.initialized == types.UNINITIALIZED_THIS
+                self._throw(catches, state.flags | CONSTRUCTION_FAILED if failed else state.flags)
             offset += instruction_length(code, offset)
         self._leave(block)
 
     def _leave(self, block: Block) -> None:
-        flow = optable.flow_of(opcode_at(self.step.code, block.last))
+        flow = exit_of(self.state.code, block)
         if flow == optable.CALL:
             self._call(block)
         elif flow == optable.RESUME:
             self._return(block)
-        elif (flow == optable.NEXT or flow == optable.BRANCH) and block.end == self.step.code.length:
+        elif (flow == optable.NEXT or flow == optable.BRANCH) and block.end == self.state.code.length:
             raise falls_off_end(block.last)
-        elif len(block.successors) > 0:
+        elif flow != optable.STOP:
             frame = self._keep()
-            for successor in block.successors:
-                self._arrive(successor, frame)
+            for successor in self.flow.successors(block):
+                self._arrive(successor.number, frame)
 
     def _keep(self) -> Frame:
-        frame = self.step.keep()
+        frame = self.state.keep()
         frame.subroutines = self._subroutines
         return frame
 
-    def _throw(self, block: Block, flags: i64) -> None:
-        step = self.step
-        step.locals_changed = False
-        for row in block.catches:
-            step.work += 4 * STEPS_PER_INSTRUCTION
-            frame = Frame(step.keep_locals(), vec[i64]([caught_type(step, row)]), flags)
+    def _throw(self, catches: list[int], flags: i64) -> None:
+        state = self.state
+        state.locals_changed = False
+        for row in catches:
+            state.budget.charge(4 * STEPS_PER_INSTRUCTION)
+            frame = Frame(state.keep_locals(), vec[i64]([caught_type(state, row)]), flags)
             frame.subroutines = self._subroutines
-            self._arrive(self.flow.block_at(step.code.handler_target(row)).number, frame)
+            self._arrive(self.flow.handler(row).number, frame)
 
     def _check_dead(self, block: Block) -> None:
-        step, offset = self.step, block.start
+        state, offset = self.state, block.start
         while offset < block.end:
-            step.offset = offset
-            check_operands(step, opcode_at(step.code, offset))
-            offset += instruction_length(step.code, offset)
+            state.offset = offset
+            check_operands(state, opcode_at(state.code, offset))
+            offset += instruction_length(state.code, offset)
 
     def _apply_in_subroutine(self, opcode: i64) -> None:
-        step, slots = self.step, 0
-        before = step.keep_locals() if opcode == op.INVOKESPECIAL else vec[i64]()
-        apply_rule(step, opcode)
+        state, slots = self.state, 0
+        before = state.keep_locals() if opcode == op.INVOKESPECIAL else vec[i64]()
+        apply_rule(state, opcode)
         if opcode == op.INVOKESPECIAL:
-            slots = subroutines.changed_slots(before, step)
+            slots = subroutines.changed_slots(before, state)
         elif optable.uses_slot(opcode):
-            slots = (1 << int(slot_width(opcode))) - 1 << int(slot_at(step.code, step.offset))
+            slots = (1 << int(slot_width(opcode))) - 1 << int(slot_at(state.code, state.offset))
         if slots != 0:
-            self._subroutines = subroutines.touch(step, self._subroutines, slots)
+            self._subroutines = subroutines.touch(state, self._subroutines, slots)
 
     def _known_calls(self) -> "_Calls":
         if self._calls is None:
@@ -186,34 +187,34 @@ class Inference:
         return self._calls
 
     def _call(self, block: Block) -> None:
-        step, calls = self.step, self._known_calls()
-        calls.frames[block.number] = step.keep()
-        subroutines.forget_new_objects(step)
-        self._throw(block, step.flags)
-        entry = target_at(step.code, block.last)
-        self._subroutines = subroutines.enter_subroutine(step, self._subroutines, entry)
+        state, calls = self.state, self._known_calls()
+        calls.frames[block.number] = state.keep()
+        subroutines.forget_new_objects(state)
+        self._throw(self.flow.catches(block), state.flags)
+        entry = target_at(state.code, block.last)
+        self._subroutines = subroutines.enter_subroutine(state, self._subroutines, entry)
         if entry in calls.returns:
             self._mark(calls.returns[entry].number)
-        self._arrive(block.successors[0], self._keep())
+        self._arrive(self.flow.block_at(entry).number, self._keep())
 
     def _return(self, block: Block) -> None:
-        step, calls = self.step, self._known_calls()
-        entry = types.offset_in(step.local(slot_at(step.code, block.last)))
+        state, calls = self.state, self._known_calls()
+        entry = types.offset_in(state.local(slot_at(state.code, block.last)))
         if calls.returns.setdefault(entry, block) is not block:
             message = f"the subroutine at {entry} already returns by the ret at {calls.returns[entry].last}"
             raise Fault("bad-subroutine-return", f"{message}, and may have only one")
-        subroutines.forget_new_objects(step)
+        subroutines.forget_new_objects(state)
         frame = self._keep()
         self._subroutines = self._subroutines_before(block)
-        self._throw(block, step.flags)
+        self._throw(self.flow.catches(block), state.flags)
         for caller in calls.callers[entry]:
-            if caller.end == step.code.length:
+            if caller.end == state.code.length:
                 raise falls_off_end(caller.last)
             if caller.number in calls.frames:
                 if caller.number not in calls.resumed:
                     calls.resumed.add(caller.number)
                     self.flow.add_return_edge(block, self.flow.blocks[caller.number + 1])
-                after = subroutines.frame_after_return(step, frame, calls.frames[caller.number], entry)
+                after = subroutines.frame_after_return(state, frame, calls.frames[caller.number], entry)
                 self._arrive(caller.number + 1, after)
 
     def _subroutines_before(self, block: Block) -> Subroutines:
@@ -233,5 +234,5 @@ class _Calls:
         self.returns: Final[dict[int, Block]] = {}
         self.resumed: Final[set[int]] = set()
         for block in flow.blocks:
-            if optable.flow_of(opcode_at(flow.code, block.last)) == optable.CALL:
+            if exit_of(flow.code, block) == optable.CALL:
                 self.callers.setdefault(target_at(flow.code, block.last), []).append(block)

@@ -3,51 +3,44 @@
 from mypy_extensions import i64
 
 from verifier.classfile.decoder import mnemonic, opcode_at
-from verifier.classfile.model import ClassFile, Member
-from verifier.classfile.versions import JAVA_6
-from verifier.drivers.choice import analyse
+from verifier.classfile.model import ClassFile
+from verifier.drivers.choice import check_all, infer_all, inferred
 from verifier.findings.records import Limit
 from verifier.frames import extent
 from verifier.frames.extent import Extent
-from verifier.frames.lattice import Lattice
-from verifier.rules.step import Step
+from verifier.frames.lattice import blind
+from verifier.rules.state import MethodState
 
 
-def measure(cls: ClassFile) -> list[Step]:
+def measure(cls: ClassFile) -> list[MethodState]:
     """An analysis of each method that has code, made without loading any class."""
-    blind = Lattice(None, None, False)
-    methods = [method for method in cls.methods if method.code is not None]
-    if cls.major <= JAVA_6:
-        inferred = [analyse(cls, method, blind.as_legacy(), True) for method in methods]
-        if cls.major < JAVA_6 or all(step.fault is None for step in inferred):
-            return inferred
-    return [_measure_by_frames(cls, method, blind) for method in methods]
+    lattice = blind(cls.dialect)
+    if cls.dialect.old is not None:
+        states = infer_all(cls, lattice)
+        if not cls.dialect.reads_frames or all(state.fault is None for state in states):
+            return states
+    # Where the frames are missing or wrong, the code alone decides.
+    return [each if each.fault is None else inferred(cls, each.method, lattice) for each in check_all(cls, lattice)]
 
 
-def _measure_by_frames(cls: ClassFile, method: Member, blind: Lattice) -> Step:
-    """Where the frames are missing or wrong, the code alone decides."""
-    checked = analyse(cls, method, blind, False)
-    return checked if checked.fault is None else analyse(cls, method, blind, True)
-
-
-def limit_of(step: Step, use: Extent) -> Limit:
-    """`use` is the step's `stack_use` or `locals_use`."""
-    if step.fault is not None:
+def limit_of(state: MethodState, use: Extent) -> Limit:
+    """`use` is the state's `stack_use` or `locals_use`."""
+    if state.fault is not None:
         return Limit(use.declared, None)
     offset = setting_offset(use)
-    return Limit(use.declared, use.needed(), reason_for(step, use), None if offset == extent.NOWHERE else offset)
+    return Limit(use.declared, use.needed(), reason_for(state, use), None if offset == extent.NOWHERE else offset)
 
 
 def setting_offset(use: Extent) -> i64:
     return use.used_at if _is_set_by_instruction(use) else use.reserved_at
 
 
-def reason_for(step: Step, use: Extent) -> str:
+def reason_for(state: MethodState, use: Extent) -> str:
     """What sets the figure."""
     if use.needed() == 0:
         return ""
     if _is_set_by_instruction(use):
-        return f"{mnemonic(opcode_at(step.code, use.used_at))} at {use.used_at}"
+        return f"{mnemonic(opcode_at(state.code, use.used_at))} at {use.used_at}"
     if use.reserved_by == extent.BY_ARGUMENTS:
         return "the arguments"
     if use.reserved_by == extent.BY_DEBUG_TABLE:

@@ -9,68 +9,68 @@ from verifier.findings.traits import FRAME_MISMATCH
 from verifier.frames import types
 from verifier.frames.frame import Frame
 from verifier.frames.types import Type
-from verifier.rules.step import Step
+from verifier.rules.state import MethodState
 
 _MOST_DIFFERENCES: Final = 4
 
 
-def match(step: Step, frame: Frame, target: i64) -> None:
-    if step.depth != len(frame.stack):
-        raise _wrong_height(step, frame, target, step.depth)
-    step.work += step.depth
-    for position in range(step.depth):
-        if not step.accepts(frame.stack[position], step.stack[position]):
-            raise _wrong_stack_slot(step, frame, target, position, step.stack[position])
-    _match_locals(step, frame, target, step.flags)
+def match(state: MethodState, frame: Frame, target: i64) -> None:
+    if state.depth != len(frame.stack):
+        raise _wrong_height(state, frame, target, state.depth)
+    state.budget.charge(state.depth)
+    for position in range(state.depth):
+        if not state.accepts(frame.stack[position], state.stack[position]):
+            raise _wrong_stack_slot(state, frame, target, position, state.stack[position])
+    _match_locals(state, frame, target, state.flags)
 
 
-def match_handler(step: Step, frame: Frame, target: i64, caught: Type, flags: i64) -> None:
+def match_handler(state: MethodState, frame: Frame, target: i64, caught: Type, flags: i64) -> None:
     if len(frame.stack) != 1:
-        raise _wrong_height(step, frame, target, 1)
-    if not step.accepts(frame.stack[0], caught):
-        raise _wrong_stack_slot(step, frame, target, 0, caught)
-    _match_locals(step, frame, target, flags)
+        raise _wrong_height(state, frame, target, 1)
+    if not state.accepts(frame.stack[0], caught):
+        raise _wrong_stack_slot(state, frame, target, 0, caught)
+    _match_locals(state, frame, target, flags)
 
 
-def _match_locals(step: Step, frame: Frame, target: i64, flags: i64) -> None:
-    step.charge(len(frame.locals))
+def _match_locals(state: MethodState, frame: Frame, target: i64, flags: i64) -> None:
+    state.budget.charge(len(frame.locals))
     for slot in range(len(frame.locals)):
         expected = frame.locals[slot]
-        if step.local(slot) != expected and not step.accepts(expected, step.local(slot)):
-            raise _wrong_locals(step, frame, target, slot)
+        if state.local(slot) != expected and not state.accepts(expected, state.local(slot)):
+            raise _wrong_locals(state, frame, target, slot)
     if flags & ~frame.flags:
         why = "`this` is not yet initialized, but no local of that frame is uninitializedThis"
-        raise _mismatch(step, target, why, "an initialized this", "uninitializedThis")
+        raise _mismatch(state, target, why, "an initialized this", "uninitializedThis")
 
 
-def _wrong_height(step: Step, frame: Frame, target: i64, depth: i64) -> Fault:
+def _wrong_height(state: MethodState, frame: Frame, target: i64, depth: i64) -> Fault:
     why = f"the stack's depth is {depth}, but the frame declares {len(frame.stack)}"
-    return _mismatch(step, target, why, f"depth {len(frame.stack)}", f"depth {depth}")
+    return _mismatch(state, target, why, f"depth {len(frame.stack)}", f"depth {depth}")
 
 
-def _wrong_stack_slot(step: Step, frame: Frame, target: i64, position: i64, type: Type) -> Fault:
+def _wrong_stack_slot(state: MethodState, frame: Frame, target: i64, position: i64, type: Type) -> Fault:
     expected, found = types.describe(frame.stack[position]), types.describe(type)
     fault = _mismatch(
-        step, target, f"stack slot {position} is {found}, but the frame declares {expected}", expected, found
+        state, target, f"stack slot {position} is {found}, but the frame declares {expected}", expected, found
     )
     fault.stack_slot = position
     return fault
 
 
-def _wrong_locals(step: Step, frame: Frame, target: i64, first: i64) -> Fault:
+def _wrong_locals(state: MethodState, frame: Frame, target: i64, first: i64) -> Fault:
     slots = [first] + [
         slot
         for slot in range(first + 1, len(frame.locals))
-        if not step.accepts(frame.locals[slot], step.local(slot)) and not types.is_upper_half(frame.locals[slot])
+        if not state.accepts(frame.locals[slot], state.local(slot)) and not types.is_upper_half(frame.locals[slot])
     ]
     differences = [
-        f"slot {slot} is {_describe(step.local(slot))}, but the frame declares {types.describe(frame.locals[slot])}"
+        f"slot {slot} is {_describe(state.local(slot))}, but the frame declares {types.describe(frame.locals[slot])}"
         for slot in slots[:_MOST_DIFFERENCES]
     ]
     if len(slots) > _MOST_DIFFERENCES:
         differences.append(f"and {len(slots) - _MOST_DIFFERENCES} more slots differ")
-    expected, found = types.describe(frame.locals[first]), types.describe(step.local(first))
-    fault = _mismatch(step, target, "; ".join(differences), expected, found)
+    expected, found = types.describe(frame.locals[first]), types.describe(state.local(first))
+    fault = _mismatch(state, target, "; ".join(differences), expected, found)
     fault.slot = first
     return fault
 
@@ -79,6 +79,6 @@ def _describe(type: Type) -> str:
     return "unset" if type == types.TOP else types.describe(type)
 
 
-def _mismatch(step: Step, target: i64, why: str, expected: str, found: str) -> Fault:
+def _mismatch(state: MethodState, target: i64, why: str, expected: str, found: str) -> Fault:
     message = f"the frame declared at {target} does not fit what arrives from here: {why}"
-    return Fault(FRAME_MISMATCH, message, offset=max(step.offset, 0), expected=expected, found=found, target=target)
+    return Fault(FRAME_MISMATCH, message, offset=max(state.offset, 0), expected=expected, found=found, target=target)

@@ -9,18 +9,19 @@ from typing import Final, TypeAlias, final
 
 from mypy_extensions import i64
 
-from verifier.classfile import names, optable
 from verifier.classfile import opcodes as op
-from verifier.classfile.decoder import index_at, instruction_length, opcode_at, slot_at, slot_width, target_at
+from verifier.classfile import optable
+from verifier.classfile.decoder import count_at, instruction_length, opcode_at, slot_at, slot_width, target_at
 from verifier.findings.budgets import STEPS_PER_INSTRUCTION, STEPS_PER_KEPT_SLOT
 from verifier.findings.fault import Fault
-from verifier.flow.graph import Block, ControlFlow
+from verifier.flow.blocks import Block, exit_of
+from verifier.flow.graph import ControlFlow
 from verifier.frames import extent, types
 from verifier.frames.types import Type
-from verifier.rules.arrays import new_array_operand
 from verifier.rules.constants import constant_operand
+from verifier.rules.members import member_effect, names_member
 from verifier.rules.shuffles import reach_of
-from verifier.rules.step import Step
+from verifier.rules.state import MethodState
 
 # What a slot holds. A return address is its subroutine's offset.
 _PRIMITIVE: Final = -1
@@ -30,77 +31,79 @@ _MIXED: Final = -4
 
 _Slots: TypeAlias = list[int]
 # The stack, and the locals that hold one known return address.
-_State: TypeAlias = tuple[_Slots, dict[int, int]]
+_Entry: TypeAlias = tuple[_Slots, dict[int, int]]
 
 _KINDS: Final = {"A": [_REFERENCE], "N": [_REFERENCE], "J": [_PRIMITIVE] * 2, "D": [_PRIMITIVE] * 2}
 _NEVER_THROW: Final = frozenset(
-    [optable.SIMPLE, optable.LOAD, optable.STORE, optable.INCREMENT, optable.SHUFFLE, optable.SUBROUTINE]
-)
-_ALSO_THROW: Final = frozenset([op.IDIV, op.LDIV, op.IREM, op.LREM, op.ATHROW, op.MONITORENTER, op.MONITOREXIT])
+    [optable.SIMPLE, optable.SELECT, optable.LOAD, optable.STORE, optable.INCREMENT, optable.SHUFFLE,
+     optable.SUBROUTINE, optable.EXIT, optable.IDENTITY]
+)  # fmt: skip
+_ALSO_THROW: Final = frozenset([op.IDIV, op.LDIV, op.IREM, op.LREM, op.MONITORENTER, op.MONITOREXIT])
 
 
-def check_linkable(step: Step, flow: ControlFlow) -> None:
+def check_linkable(state: MethodState, flow: ControlFlow) -> None:
     """The method has passed inference."""
-    _Walk(step, flow).run()
+    _Walk(state, flow).run()
 
 
 @final
 class _Walk:
-    def __init__(self, step: Step, flow: ControlFlow) -> None:
-        self._step: Final = step
+    def __init__(self, state: MethodState, flow: ControlFlow) -> None:
+        self._state: Final = state
         self._flow: Final = flow
         self._return_points: Final = _return_points(flow)
-        self._entries: Final[dict[int, _State]] = {}
+        self._entries: Final[dict[int, _Entry]] = {}
         self._pending: Final[dict[int, None]] = {}
         self._stack: _Slots = []
         self._addresses: dict[int, int] = {}
         self._handlers_have_seen = False
 
     def run(self) -> None:
-        step = self._step
+        state = self._state
         self._arrive(0, [])
         while self._pending:
             block = self._flow.blocks[self._pending.popitem()[0]]
             stack, addresses = self._entries[block.number]
             self._stack, self._addresses = stack.copy(), addresses.copy()
             self._handlers_have_seen = False
-            step.charge(STEPS_PER_INSTRUCTION * (block.end - block.start))
+            state.budget.charge(STEPS_PER_INSTRUCTION * (block.end - block.start))
             offset = block.start
             while offset < block.end:
-                step.offset = offset
-                opcode = opcode_at(step.code, offset)
+                state.offset = offset
+                opcode = opcode_at(state.code, offset)
                 if not self._handlers_have_seen and _may_throw(opcode):
                     self._throw(block)
                 self._apply(opcode)
                 # HotSpot gives every method one slot more than it declares.
-                step.reserve_stack(len(self._stack) - 1, extent.BY_LINKER, offset)
-                offset += instruction_length(step.code, offset)
+                state.reserve_stack(len(self._stack) - 1, extent.BY_LINKER, offset)
+                offset += instruction_length(state.code, offset)
             for successor in self._successors(block):
                 self._arrive(successor, self._stack)
 
     def _successors(self, block: Block) -> list[int]:
-        code = self._step.code
-        flow = optable.flow_of(opcode_at(code, block.last))
+        code = self._state.code
+        flow = exit_of(code, block)
         if flow == optable.NEXT and block.end == code.length:
             raise self._refusal("runs past the end of the code")
         if flow != optable.RESUME:
-            return block.successors
+            return [int(successor.number) for successor in self._flow.successors(block)]
         slot = slot_at(code, block.last)
         if slot not in self._addresses:
             raise self._refusal(f"cannot tell which return address slot {slot} holds")
         return self._return_points[self._addresses[slot]]
 
     def _throw(self, block: Block) -> None:
-        code = self._step.code
+        code = self._state.code
         self._handlers_have_seen = True
-        self._step.charge(STEPS_PER_INSTRUCTION * len(block.catches))
-        for row in sorted(block.catches):
-            self._arrive(self._flow.block_at(code.handler_target(row)).number, [_REFERENCE])
+        catches = sorted(self._flow.catches(block))
+        self._state.budget.charge(STEPS_PER_INSTRUCTION * len(catches))
+        for row in catches:
+            self._arrive(self._flow.handler(row).number, [_REFERENCE])
             if code.catch_type(row) == 0:
                 return
 
     def _arrive(self, number: int, stack: _Slots) -> None:
-        self._step.charge(4 * STEPS_PER_INSTRUCTION + STEPS_PER_KEPT_SLOT * (len(stack) + len(self._addresses)))
+        self._state.budget.charge(4 * STEPS_PER_INSTRUCTION + STEPS_PER_KEPT_SLOT * (len(stack) + len(self._addresses)))
         known = self._entries.get(number)
         if known is None:
             merged = stack.copy(), self._addresses.copy()
@@ -115,7 +118,7 @@ class _Walk:
             self._pending[number] = None
 
     def _apply(self, opcode: i64) -> None:
-        code, offset, family = self._step.code, self._step.offset, optable.family_of(opcode)
+        code, offset, family = self._state.code, self._state.offset, optable.family_of(opcode)
         if family == optable.SHUFFLE:
             self._shuffle(opcode)
         elif optable.flow_of(opcode) == optable.CALL:
@@ -123,15 +126,15 @@ class _Walk:
         elif optable.general_form(opcode) == op.ASTORE and self._stack and _is_address(self._stack[-1]):
             self._store(opcode, self._stack.pop())
         else:
-            popped, pushed = _effect(self._step, opcode)
+            popped, pushed = _effect(self._state, opcode)
             if self._take(len(popped)) != popped:
-                raise self._refusal(f"brings {self._step.instruction()} operands of the wrong kind")
+                raise self._refusal(f"brings {self._state.instruction()} operands of the wrong kind")
             self._stack += pushed
             if family == optable.STORE:
                 self._store(opcode, _MIXED)
 
     def _store(self, opcode: i64, content: int) -> None:
-        slot = slot_at(self._step.code, self._step.offset)
+        slot = slot_at(self._state.code, self._state.offset)
         for part in range(slot_width(opcode)):
             if self._addresses.pop(slot + part, None) is not None:
                 self._handlers_have_seen = False
@@ -139,14 +142,14 @@ class _Walk:
             self._addresses[slot] = content
 
     def _shuffle(self, opcode: i64) -> None:
-        taken, passed = reach_of(opcode)
-        top, below = self._take(taken), self._take(passed)
+        reach = reach_of(opcode)
+        top, below = self._take(reach.taken), self._take(reach.under)
         if opcode != op.POP and opcode != op.POP2:
             self._stack += top + below + ([] if opcode == op.SWAP else top)
 
     def _take(self, count: int) -> _Slots:
         if count > len(self._stack):
-            raise self._refusal(f"brings {self._step.instruction()} too few operands")
+            raise self._refusal(f"brings {self._state.instruction()} too few operands")
         return [self._stack.pop() for _ in range(count)][::-1]
 
     def _refusal(self, what: str) -> Fault:
@@ -156,25 +159,20 @@ class _Walk:
 
 def _return_points(flow: ControlFlow) -> dict[int, list[int]]:
     """For each subroutine, the blocks after its calls. Any handler, and what follows any such call, is alive."""
+    from verifier.flow.algorithms import reachable_if_subroutines_return
+
     code = flow.code
+    alive = reachable_if_subroutines_return(flow, [flow.handler(row) for row in range(code.handler_count)])
     points: dict[int, list[int]] = {}
-    pending = [0] + [int(flow.block_at(code.handler_target(row)).number) for row in range(code.handler_count)]
-    alive = set()
-    while pending:
-        block = flow.blocks[pending.pop()]
-        if block not in alive:
-            alive.add(block)
-            pending += block.successors
-            if optable.flow_of(opcode_at(code, block.last)) == optable.CALL:
-                after = [int(block.number + 1)] if block.end < code.length else []
-                points.setdefault(target_at(code, block.last), []).extend(after)
-                pending += after
+    for block in flow.blocks:
+        if block.start in alive and exit_of(code, block) == optable.CALL:
+            after = [int(block.number + 1)] if block.end < code.length else []
+            points.setdefault(target_at(code, block.last), []).extend(after)
     return points
 
 
 def _may_throw(opcode: i64) -> bool:
-    family = optable.family_of(opcode)
-    return opcode in _ALSO_THROW or not (family in _NEVER_THROW or family in (optable.EXIT, optable.IDENTITY))
+    return opcode in _ALSO_THROW or optable.family_of(opcode) not in _NEVER_THROW
 
 
 def _is_address(content: int) -> bool:
@@ -185,34 +183,27 @@ def _merge(first: int, second: int) -> int:
     return first if first == second else _SOME_ADDRESS if _is_address(first) and _is_address(second) else _MIXED
 
 
-def _effect(step: Step, opcode: i64) -> tuple[_Slots, _Slots]:
+def _effect(state: MethodState, opcode: i64) -> tuple[_Slots, _Slots]:
     """What an instruction pops and pushes. As in HotSpot, athrow takes nothing."""
     family = optable.family_of(opcode)
-    if family == optable.FIELD or family == optable.INVOKE:
-        return _member_effect(step, opcode)
+    if names_member(opcode):
+        return _member_effect(state)
     if family == optable.CONSTANT:
-        return [], _slots_of(constant_operand(step, opcode))
+        return [], _slots_of(constant_operand(state, opcode))
     if opcode == op.ARRAYLENGTH or opcode == op.INSTANCEOF:
         return [_REFERENCE], [_PRIMITIVE]
     if family == optable.ARRAY:
-        return [_PRIMITIVE] * new_array_operand(step, opcode)[1], [_REFERENCE]
+        return [_PRIMITIVE] * (count_at(state.code, state.offset) if opcode == op.MULTIANEWARRAY else 1), [_REFERENCE]
     if family == optable.OBJECT:
         return [] if opcode == op.NEW else [_REFERENCE], [_REFERENCE]
     popped, _, pushed = optable.OPS[opcode].effect.partition(">")
     return _slots_named(popped), _slots_named(pushed)
 
 
-def _member_effect(step: Step, opcode: i64) -> tuple[_Slots, _Slots]:
-    descriptor = step.pool.descriptor(index_at(step.code, step.offset))
-    is_static = opcode == op.GETSTATIC or opcode == op.PUTSTATIC or opcode == op.INVOKESTATIC
-    receiver = [] if is_static else [_REFERENCE]
-    if opcode <= op.PUTFIELD:
-        value = _slots_of(types.field_type(descriptor))
-        return (receiver, value) if opcode == op.GETSTATIC or opcode == op.GETFIELD else (receiver + value, [])
-    signature = types.signature_of(descriptor)
-    slots = range(names.argument_slots(descriptor))
-    arguments = [_slots_of(types.argument_type(signature, slot))[0] for slot in slots]
-    return receiver + arguments, _slots_of(types.result_type(signature))
+def _member_effect(state: MethodState) -> tuple[_Slots, _Slots]:
+    effect = member_effect(state.pool, state.code, state.offset)
+    receiver = [_REFERENCE] if effect.has_receiver else []
+    return receiver + [_slots_of(type)[0] for type in effect.operands], _slots_of(effect.result)
 
 
 def _slots_of(type: Type) -> _Slots:

@@ -3,6 +3,7 @@
 from typing import Final, NamedTuple
 
 from verifier.classfile import versions
+from verifier.classfile.dialect import ANY_RELEASE
 from verifier.classfile.model import ClassFile
 from verifier.classfile.symbols import NO_SYMBOL, text_of
 from verifier.classfile.tables import source_file
@@ -15,8 +16,7 @@ from verifier.findings.fault import Fault
 from verifier.findings.records import ERROR, ClassResult, Finding, MethodResult, verdict_of
 from verifier.findings.traits import OK, REJECTED, REJECTED_SUPERTYPE
 from verifier.loading.hierarchy import LoadedClass
-from verifier.loading.lookup import ANY_RELEASE
-from verifier.rules.step import Step
+from verifier.rules.state import MethodState
 
 
 class Checks(NamedTuple):
@@ -73,21 +73,21 @@ def format_findings(cls: ClassFile) -> list[Finding]:
     return [wording.method_finding(cls, method, method.fault) for method in cls.methods if method.fault is not None]
 
 
-def method_results(steps: list[Step], findings: list[Finding]) -> tuple[MethodResult, ...]:
+def method_results(states: list[MethodState], findings: list[Finding]) -> tuple[MethodResult, ...]:
     by_method: dict[str | None, tuple[Finding, ...]] = {}
     for finding in findings:
         by_method[finding.method] = (*by_method.get(finding.method, ()), finding)
     return tuple(
         [
             MethodResult(
-                text_of(step.method.name),
-                text_of(step.method.descriptor),
-                verdict_of(by_method.get(step.method.label(), ())) if findings else OK,
-                step.method.argument_slots(),
-                limit_of(step, step.stack_use),
-                limit_of(step, step.locals_use),
+                text_of(state.method.name),
+                text_of(state.method.descriptor),
+                verdict_of(by_method.get(state.method.label(), ())) if findings else OK,
+                state.method.argument_slots(),
+                limit_of(state, state.stack_use),
+                limit_of(state, state.locals_use),
             )
-            for step in steps
+            for state in states
         ]
     )
 
@@ -95,19 +95,19 @@ def method_results(steps: list[Step], findings: list[Finding]) -> tuple[MethodRe
 def _own_findings(session: Session, subject: Subject, infer: bool) -> list[Finding]:
     cls, loaded = subject.cls, subject.loaded
     findings: list[Finding] = []
-    refusal = session.lookup.version_fault(cls)
+    refusal = session.jvm.version_fault(cls.major, cls.minor)
     if refusal is not None:
         findings.append(wording.class_finding(refusal))
-    elif cls.major > versions.NEWEST or (cls.minor != 0 and session.lookup.release == ANY_RELEASE):
+    elif cls.major > versions.NEWEST or (cls.minor != 0 and session.jvm.release == ANY_RELEASE):
         findings += wording.version_warnings(cls)
     # What is wrong with the class's own bytes is told below, method by method.
     if loaded.fault is not None and loaded.fault is not loaded.header.fault:
         findings.append(wording.load_finding(loaded, loaded.fault))
     if loaded.header.fault is not None:
         findings += format_findings(cls)
-    for step in verify_methods(cls, subject.lattice, infer):
-        if not step.is_sound() or step.doubts is not None:
-            findings += wording.step_findings(step)
+    for state in verify_methods(cls, subject.lattice, always_infer=infer):
+        if not state.is_sound() or state.doubts is not None:
+            findings += wording.state_findings(state)
     return _each_missing_class_once(findings) if len(findings) > 1 else findings
 
 

@@ -8,10 +8,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from verifier.classfile import utf8
-from verifier.classfile.header import header_of
 from verifier.classfile.model import ClassFile
 from verifier.classfile.stackmap import u2_bytes
-from verifier.classfile.versions import JAVA_6
 from verifier.classpath.archive import Entry
 from verifier.classpath.source import Source
 from verifier.engine.judge import Judgement, judge, unread
@@ -60,14 +58,13 @@ class _Trial(NamedTuple):
 
 
 def fix_class(plan: RepairPlan, session: Session, source: Source) -> Attempt:
-    session.lookup.checks_limits = False
     try:
         subject = session.open(source)
     except Fault as fault:
         return Attempt(LEFT, unread(source, fault))
     best = _mend(plan, session, subject, subject.cls)
     is_mended = best.grade <= (_ASSUMED if plan.allow_unresolved else _OPEN)
-    if not is_mended and (best.grade == _FAILED or subject.loaded.fault or not header_of(subject.cls).fault):
+    if not is_mended and (best.grade == _FAILED or subject.loaded.fault or not _keeps_from_loading(subject.cls)):
         return Attempt(LEFT, best.judgement)
     if plan.compact_locals and best.grade <= _ASSUMED:
         best = _compact(plan, session, subject, best)
@@ -78,6 +75,10 @@ def fix_class(plan: RepairPlan, session: Session, source: Source) -> Attempt:
         return Attempt(UNCHANGED, best.judgement, None, tuple(changes))
     content = pack(source, cls.data) if isinstance(source, Entry) else cls.data
     return Attempt(FIXED if is_mended else LOADABLE, best.judgement, content, tuple(changes))
+
+
+def _keeps_from_loading(cls: ClassFile) -> bool:
+    return any(method.fault is not None or method.lacks_slots() for method in cls.methods)
 
 
 def leave_unneeded(session: Session, outcomes: list[Attempt]) -> None:
@@ -125,16 +126,17 @@ def _mend(plan: RepairPlan, session: Session, subject: Subject, cls: ClassFile) 
 
 def _repairs(plan: RepairPlan, subject: Subject, cls: ClassFile) -> Iterator[Repair]:
     """In the order of preference. Version 50 can do without frames, and must if it has subroutines."""
-    if plan.frames and cls.major >= JAVA_6:
+    dialect = cls.dialect
+    if plan.frames and dialect.reads_frames:
         for keeps_doubtful in (True, False):
             repair = write_frames(cls, subject.lattice, subject.loader, keeps_doubtful)
-            if cls.major > JAVA_6 or not repair.obstacles:
+            if dialect.old is None or not repair.obstacles:
                 yield repair
             if not repair.kept_doubtful_table:
                 break
-    if not plan.frames or cls.major <= JAVA_6:
+    if not plan.frames or dialect.old is not None:
         yield set_limits(cls)
-    if not plan.frames and cls.major == JAVA_6:
+    if not plan.frames and dialect.old is not None and dialect.reads_frames:
         yield set_checked_limits(cls)
 
 

@@ -5,6 +5,7 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64
 
+from verifier.classfile.dialect import ANY_RELEASE, Jvm
 from verifier.classfile.model import ClassFile
 from verifier.classfile.symbols import symbol_of, text_of
 from verifier.classpath.archive import OpenFiles
@@ -16,7 +17,7 @@ from verifier.findings.records import Finding
 from verifier.frames.lattice import Lattice
 from verifier.loading.hierarchy import LoadedClass
 from verifier.loading.loader import Loader
-from verifier.loading.lookup import ANY_RELEASE, Lookup
+from verifier.loading.lookup import Lookup
 
 _MOST_KEPT_PARSED: Final = 4_000
 
@@ -30,14 +31,20 @@ class Subject:
         self.cls: Final = cls
         self.loader: Final = loader
         self.loaded: Final[LoadedClass] = loader.load(cls.name)
-        self.lattice: Final = Lattice(loader, self.loaded if self.loaded.fault is None else None, False)
+        self.lattice: Final = Lattice(loader, self.loaded if self.loaded.fault is None else None, cls.dialect)
 
 
 @final
 class Session:
     """`sources` are the classes to check. Excluded ones are left out of it, but can still be looked up."""
 
-    def __init__(self, environment: Environment, paths: list[str | bytes], exclude: tuple[str, ...] = ()) -> None:
+    def __init__(
+        self,
+        environment: Environment,
+        paths: list[str | bytes],
+        exclude: tuple[str, ...] = (),
+        checks_limits: bool = True,
+    ) -> None:
         self.environment: Final = environment
         self.paths: Final = paths
         self.exclude: Final = exclude
@@ -53,7 +60,8 @@ class Session:
             self.sources[number].has_code = True
         manifests = ClassPath(self.files)
         manifests.defer(inputs.manifest_paths)
-        self.lookup: Final = Lookup(environment.platform, release, environment.enable_preview)
+        self.jvm: Final = Jvm(release, enable_preview=environment.enable_preview, checks_limits=checks_limits)
+        self.lookup: Final = Lookup(environment.platform, self.jvm)
         self.lookup.arrange(inputs, environment.class_path, manifests)
         self._loaders: Final[dict[int, Loader]] = {}
         # The findings on supertypes that lie beside a loose input.
@@ -63,7 +71,7 @@ class Session:
         """Raises a Fault if the class is unreadable or malformed."""
         cls = self.lookup.parse(source)
         # An entry of a multi-release jar is judged for the newest Java that would load it.
-        release = self.lookup.release if source.newer is None else min(source.newer.release - 1, self.lookup.release)
+        release = self.jvm.release if source.newer is None else min(source.newer.release - 1, self.jvm.release)
         return Subject(source, cls, self.loader(release).for_subject(source))
 
     def work_through(self, task: Callable[["Session", Source], object], start: i64, end: i64, ahead: i64) -> list[Any]:
@@ -80,7 +88,7 @@ class Session:
 
     def find(self, name: str) -> Source | None:
         """By its name, with dots or slashes."""
-        return self.lookup.find(symbol_of(name.replace(".", "/")), self.lookup.release)
+        return self.lookup.find(symbol_of(name.replace(".", "/")), self.jvm.release)
 
     def loader(self, release: i64) -> Loader:
         loader = self._loaders.get(release)

@@ -19,7 +19,7 @@ from verifier.findings.traits import (
 from verifier.frames.extent import NOWHERE, Extent
 from verifier.frames.lattice import describe_failure
 from verifier.loading.hierarchy import LoadedClass
-from verifier.rules.step import Step
+from verifier.rules.state import MethodState
 
 _LARGEST_LIMIT = 0xFFFF
 
@@ -34,28 +34,28 @@ def method_finding(cls: ClassFile, method: Member, fault: Fault, missing: str | 
     return Finding(fault.rule, ERROR, fault.message, method.label(), offset, line, fault.expected, fault.found, missing)
 
 
-def step_findings(step: Step) -> list[Finding]:
+def state_findings(state: MethodState) -> list[Finding]:
     faults = []
-    if step.stack_use.is_exceeded():
-        faults.append(Fault(MAX_STACK_TOO_SMALL, _describe_excess(step, "max_stack", step.stack_use)))
-        _locate_excess(faults[-1], step.stack_use)
-    if step.locals_use.is_exceeded():
-        faults.append(Fault(MAX_LOCALS_TOO_SMALL, _describe_excess(step, "max_locals", step.locals_use)))
-        _locate_excess(faults[-1], step.locals_use)
-    if step.fault is not None:
-        faults.append(step.fault)
-    findings = [method_finding(step.cls, step.method, fault) for fault in faults]
-    for cls, offset in (step.doubts or {}).items():
+    if state.stack_use.is_exceeded():
+        faults.append(Fault(MAX_STACK_TOO_SMALL, _describe_excess(state, "max_stack", state.stack_use)))
+        _locate_excess(faults[-1], state.stack_use)
+    if state.locals_use.is_exceeded():
+        faults.append(Fault(MAX_LOCALS_TOO_SMALL, _describe_excess(state, "max_locals", state.locals_use)))
+        _locate_excess(faults[-1], state.locals_use)
+    if state.fault is not None:
+        faults.append(state.fault)
+    findings = [method_finding(state.cls, state.method, fault) for fault in faults]
+    for cls, offset in (state.doubts or {}).items():
         assert cls.fault is not None
         fault = Fault(cls.fault.rule, describe_failure(cls), offset=offset)
-        findings.append(method_finding(step.cls, step.method, fault, _missing_name(cls)))
+        findings.append(method_finding(state.cls, state.method, fault, _missing_name(cls)))
     return findings
 
 
-def _describe_excess(step: Step, name: str, use: Extent) -> str:
-    needed = f"{'' if step.fault is None else 'at least '}{use.needed()}"
+def _describe_excess(state: MethodState, name: str, use: Extent) -> str:
+    needed = f"{'' if state.fault is None else 'at least '}{use.needed()}"
     beyond = ", more than a class file can declare" if use.needed() > _LARGEST_LIMIT else ""
-    return f"{name} is {use.declared}, but the method needs {needed}{beyond}, for {reason_for(step, use)}"
+    return f"{name} is {use.declared}, but the method needs {needed}{beyond}, for {reason_for(state, use)}"
 
 
 def _locate_excess(fault: Fault, use: Extent) -> None:

@@ -24,7 +24,7 @@ T = TypeVar("T")
 # A task and its results cross process boundaries, so both must pickle.
 Task = Callable[[Session, Source], T]
 Progress = Callable[[int, int], None]
-_Recipe = Session | tuple[Environment, list[str | bytes], tuple[str, ...]]
+_Recipe = Session | tuple[Environment, list[str | bytes], tuple[str, ...], bool]
 
 # Starting a worker takes about as long as verifying this many classes.
 _WORTH_A_WORKER = 700
@@ -72,7 +72,11 @@ def _share_out(session: Session, task: Task[T], batches: list[range], processes:
     forks = sys.platform == "linux" and threading.active_count() == 1
     method = multiprocessing.get_start_method(allow_none=True) or ("fork" if forks else "spawn")
     context: Any = multiprocessing.get_context(method)
-    recipe = session if method == "fork" else (session.environment, session.paths, session.exclude)
+    recipe = (
+        session
+        if method == "fork"
+        else (session.environment, session.paths, session.exclude, session.jvm.checks_limits)
+    )
     claims = [context.Semaphore(1) for _ in batches]
     workers = []
     try:

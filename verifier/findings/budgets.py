@@ -1,6 +1,8 @@
 """The stated limits. Each lies far above any real input; past one, a class is `unresolved`."""
 
-from typing import Final
+from typing import Final, final
+
+from mypy_extensions import i64
 
 from verifier.findings.fault import Fault
 from verifier.findings.traits import LIMIT_EXCEEDED
@@ -14,11 +16,25 @@ MAX_HIERARCHY_DEPTH: Final = 10_000
 MAX_METHOD_STEPS: Final = 250_000_000
 STEPS_PER_KEPT_SLOT: Final = 8
 STEPS_PER_INSTRUCTION: Final = 8
+STEPS_PER_LOOKUP: Final = 8
 STEPS_PER_EDGE: Final = 1_000
 
 
 def limit_exceeded(what: str) -> Fault:
     return Fault(LIMIT_EXCEEDED, f"{what}, which is past what verify will check")
+
+
+@final
+class Budget:
+    """The work that one analysis has done so far."""
+
+    def __init__(self) -> None:
+        self._spent: i64 = 0
+
+    def charge(self, steps: i64) -> None:
+        self._spent += steps
+        if self._spent > MAX_METHOD_STEPS:
+            raise too_much_work()
 
 
 def too_much_work() -> Fault:

@@ -32,6 +32,13 @@ class Fault(Exception):
         self.stack_slot = stack_slot
         self.target = target
 
+    def is_like(self, other: "Fault") -> bool:
+        """Whether both refuse the same thing in the same place."""
+        return self._essence() == other._essence()
+
+    def _essence(self) -> list[object]:
+        return [self.rule, self.offset, self.expected, self.found, self.slot, self.stack_slot, self.target]
+
     def detached(self) -> "Fault":
         """A copy to keep for long: it holds no traceback, and so no class file."""
         return Fault(self.rule, self.message)

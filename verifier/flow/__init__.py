@@ -1,1 +1,1 @@
-"""A method's basic blocks, and the networkx graph that joins them."""
+"""Builds the control-flow graph of a method."""

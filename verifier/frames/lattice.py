@@ -2,7 +2,8 @@
 
 from typing import Final, final
 
-from verifier.classfile.symbols import FIRST_SYMBOL, OBJECT, Symbol, text_of
+from verifier.classfile.dialect import Dialect
+from verifier.classfile.symbols import OBJECT, Symbol, text_of
 from verifier.findings.fault import Fault
 from verifier.findings.traits import BROKEN_DEPENDENCY, MISSING_CLASS, leaves_open
 from verifier.frames import types
@@ -16,19 +17,18 @@ class Lattice:
     """The hierarchy as one class under test sees it.
 
     A question that needs a missing class gets the benefit of the doubt, and the class is left in `doubts`.
-    Without a loader every class is unknown, which is enough to compute limits. `legacy` selects the ways
-    of HotSpot's old, inferring verifier.
+    Without a loader every class is unknown, which is enough to compute limits.
     """
 
-    def __init__(self, loader: Loader | None, subject: LoadedClass | None, legacy: bool) -> None:
+    def __init__(self, loader: Loader | None, subject: LoadedClass | None, dialect: Dialect) -> None:
         self._loader: Final = loader
         # None unless the class under test has loaded.
         self.subject: Final = subject
-        self.legacy: Final = legacy
+        self.dialect: Final = dialect
         self.doubts: Final[list[LoadedClass]] = []
 
-    def as_legacy(self) -> "Lattice":
-        return Lattice(self._loader, self.subject, True)
+    def for_inference(self) -> "Lattice":
+        return Lattice(self._loader, self.subject, self.dialect.for_inference())
 
     def load(self, type: Type) -> LoadedClass | None:
         """Raises a Fault for a class that is present but broken."""
@@ -52,7 +52,7 @@ class Lattice:
     def is_assignable(self, source: Type, target: Type) -> bool:
         if source == target or target == TOP:
             return True
-        if target < FIRST_SYMBOL or not types.is_object(source):
+        if not types.is_named(target) or not types.is_object(source):
             return False
         if source == NULL or target == OBJECT:
             return True
@@ -68,16 +68,17 @@ class Lattice:
 
     def is_assignable_component(self, source: Type, target: Type) -> bool:
         component = types.component_of(target)
-        return component >= FIRST_SYMBOL and self.is_assignable(types.component_of(source), component)
+        return types.is_named(component) and self.is_assignable(types.component_of(source), component)
 
     def _is_array_assignable(self, array: Type, target: Type) -> bool:
         if target == CLONEABLE or target == SERIALIZABLE:
             return True
-        if self.legacy and types.component_of(array) >= FIRST_SYMBOL:
+        is_lenient = self.dialect.takes_primitive_arrays_for_objects
+        if is_lenient and types.is_named(types.component_of(array)):
             return False
         # The old verifier takes an array of primitives for an Object, which passes for any interface.
         wanted = self.load(target)
-        return self.legacy and (wanted is None or wanted.is_interface())
+        return is_lenient and (wanted is None or wanted.is_interface())
 
     def merge(self, first: Type, second: Type) -> Type:
         if first == second:
@@ -90,13 +91,15 @@ class Lattice:
             return first
         if types.is_array(first) and types.is_array(second):
             component = self.merge(types.component_of(first), types.component_of(second))
-            return types.array_of(component) if component >= FIRST_SYMBOL else OBJECT
+            return types.array_of(component) if types.is_named(component) else OBJECT
         if types.is_array(first) or types.is_array(second):
             other = second if types.is_array(first) else first
             return other if other == CLONEABLE or other == SERIALIZABLE else OBJECT
-        return self._merge_as_legacy(first, second) if self.legacy else self._merge_classes(first, second)
+        if self.dialect.merges_by_assignability:
+            return self._merge_eagerly(first, second)
+        return self._merge_classes(first, second)
 
-    def _merge_as_legacy(self, first: Type, second: Type) -> Type:
+    def _merge_eagerly(self, first: Type, second: Type) -> Type:
         one = self.load(first)
         if one is None or one.is_interface():
             return OBJECT if one is not None else types.unknown(types.class_in(first))
@@ -115,6 +118,11 @@ class Lattice:
         if other.is_interface() and other in one.all_supertypes():
             return second
         return one.common_superclass(other).name
+
+
+def blind(dialect: Dialect) -> Lattice:
+    """A lattice that loads no class."""
+    return Lattice(None, None, dialect)
 
 
 def describe_failure(cls: LoadedClass) -> str:

@@ -80,9 +80,14 @@ def lower_half(type: Type) -> Type:
     return type - (LONG_UPPER - LONG)
 
 
+def is_named(type: Type) -> bool:
+    """A class or an array."""
+    return type >= FIRST_SYMBOL
+
+
 def is_object(type: Type) -> bool:
     """A class, an array or null: a reference that is ready for use."""
-    return type >= FIRST_SYMBOL or type == NULL
+    return is_named(type) or type == NULL
 
 
 def is_reference(type: Type) -> bool:

@@ -4,43 +4,62 @@
 
 from collections.abc import Iterator
 
+from verifier.classfile import optable
 from verifier.classfile.attributes import SIGNATURE, Attributes
 from verifier.classfile.model import ClassFile, Member
 from verifier.classfile.symbols import text_of
-from verifier.classfile.tables import line_at
-from verifier.classfile.versions import JAVA_5, JAVA_6
+from verifier.classfile.tables import Lines
+from verifier.classfile.versions import JAVA_5
 from verifier.drivers.inference import infer_method
 from verifier.drivers.limits import measure
 from verifier.findings.fault import Fault
 from verifier.findings.records import WARNING, Finding
-from verifier.frames.lattice import Lattice
+from verifier.flow.algorithms import dead_ranges, reachable, reachable_if_subroutines_return
+from verifier.flow.blocks import exit_of
+from verifier.flow.graph import ControlFlow
+from verifier.frames.lattice import blind
 from verifier.lint.signatures import first_error
-from verifier.rules.step import Step
+from verifier.rules.state import MethodState
 
 
 def _oversized_limits(cls: ClassFile) -> Iterator[Finding]:
-    for step in measure(cls):
-        for name, use in ("max_stack", step.stack_use), ("max_locals", step.locals_use):
-            if step.fault is None and use.declared > use.needed():
+    for state in measure(cls):
+        for name, use in ("max_stack", state.stack_use), ("max_locals", state.locals_use):
+            if state.fault is None and use.declared > use.needed():
                 message = f"{name} is {use.declared}, but {use.needed()} is enough"
                 expected, found = f"{name} {use.needed()}", f"{name} {use.declared}"
-                yield Finding("oversized-limits", WARNING, message, step.method.label(), expected=expected, found=found)
+                yield Finding(
+                    "oversized-limits", WARNING, message, state.method.label(), expected=expected, found=found
+                )
 
 
 def _unreachable_code(cls: ClassFile) -> Iterator[Finding]:
     for method in cls.methods:
         if method.code is not None:
-            for start, end in _dead_ranges(Step(cls, method, method.code, Lattice(None, None, cls.major <= JAVA_6))):
+            dead = _dead_ranges(cls, method)
+            lines = Lines(cls, method.code) if dead else None
+            for start, end in dead:
                 message = f"no path reaches the code from {start} up to {end}"
-                line = line_at(cls, method.code, start)
-                yield Finding("unreachable-code", WARNING, message, method.label(), start, line)
+                yield Finding(
+                    "unreachable-code", WARNING, message, method.label(), start, lines.at(start) if lines else None
+                )
 
 
-def _dead_ranges(step: Step) -> list[tuple[int, int]]:
+def _dead_ranges(cls: ClassFile, method: Member) -> list[tuple[int, int]]:
+    """Only inference can tell whether a subroutine returns. Where it meets a fault, each is taken to."""
+    state = MethodState(cls, method, blind(cls.dialect.for_inference()))
     try:
-        return infer_method(step).dead_ranges()
+        flow = ControlFlow(state.code)
     except Fault:
         return []
+    if len(flow.blocks) == 1:
+        return []
+    if any(exit_of(state.code, block) == optable.CALL for block in flow.blocks):
+        try:
+            flow = infer_method(state).flow
+        except Fault:
+            return dead_ranges(flow, reachable_if_subroutines_return(flow))
+    return dead_ranges(flow, reachable(flow))
 
 
 def _malformed_signatures(cls: ClassFile) -> Iterator[Finding]:

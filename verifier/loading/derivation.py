@@ -5,15 +5,15 @@ from typing import Final
 from mypy_extensions import i64
 
 from verifier.classfile import access
+from verifier.classfile.dialect import Jvm
 from verifier.classfile.intmap import IntMap
 from verifier.classfile.names import is_method_descriptor, package_of
 from verifier.classfile.symbols import bytes_of, descriptor_in, first_byte, name_in, text_of
+from verifier.findings.budgets import MAX_METHOD_STEPS, STEPS_PER_LOOKUP, limit_exceeded
 from verifier.findings.fault import Fault
 from verifier.jdk.platforms import Platform
 from verifier.loading.hierarchy import LoadedClass
 
-# Before this release, the class path could by default use the JDK's internal packages.
-_STRONG_ENCAPSULATION: Final = 16
 _NOT_INHERITED: Final = access.PRIVATE | access.STATIC
 
 
@@ -36,7 +36,7 @@ def check_interface(interface: LoadedClass) -> None:
         raise Fault("class-as-interface", f"{text_of(interface.name)} is listed as an interface, but is a class")
 
 
-def check_access(cls: LoadedClass, supertype: LoadedClass, platform: Platform, release: i64) -> None:
+def check_access(cls: LoadedClass, supertype: LoadedClass, platform: Platform, jvm: Jvm) -> None:
     header = supertype.header
     if header.is_sealed:
         if cls.name not in header.permitted or cls.is_platform != supertype.is_platform:
@@ -46,7 +46,7 @@ def check_access(cls: LoadedClass, supertype: LoadedClass, platform: Platform, r
     if header.flags & access.PUBLIC == 0 and not cls.shares_package_with(supertype):
         raise _inaccessible(supertype, "is not public, and lies in another package")
     if supertype.is_platform and not cls.is_platform and supertype.depth > 0:
-        if release >= _STRONG_ENCAPSULATION and not platform.exports(package_of(supertype.name)):
+        if jvm.hides_unexported_packages and not platform.exports(package_of(supertype.name)):
             raise _inaccessible(supertype, "lies in a package that the JDK does not export without --add-exports")
 
 
@@ -61,7 +61,11 @@ def _inaccessible(supertype: LoadedClass, why: str) -> Fault:
 def _check_overrides(cls: LoadedClass, superclass: LoadedClass) -> None:
     keys = cls.header.member_keys
     ancestor = superclass if superclass.finals is not None else superclass.next_with_finals
+    lookups: i64 = 0
     while ancestor is not None:
+        lookups += len(keys)
+        if STEPS_PER_LOOKUP * lookups > MAX_METHOD_STEPS:
+            raise limit_exceeded("its methods must be held against the final methods of too many superclasses")
         finals = ancestor.finals
         assert finals is not None
         for position in range(len(keys)):

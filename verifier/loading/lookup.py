@@ -4,7 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from verifier.classfile import versions
+from verifier.classfile.dialect import Jvm
 from verifier.classfile.header import Header, broken_header, header_of
 from verifier.classfile.model import ClassFile
 from verifier.classfile.reader import declared_name, read_class
@@ -16,8 +16,6 @@ from verifier.classpath.source import FileSource, Source
 from verifier.findings.fault import Fault
 from verifier.jdk.platforms import Platform
 
-ANY_RELEASE: Final = 1 << 30
-
 
 @final
 class Lookup:
@@ -26,16 +24,13 @@ class Lookup:
     Inputs that are themselves a platform, such as java.base.jmod, come before all.
     """
 
-    def __init__(self, platform: Platform, release: i64, enable_preview: bool) -> None:
+    def __init__(self, platform: Platform, jvm: Jvm) -> None:
         self.platform: Final = platform
-        self.release: Final = release
-        self._enable_preview: Final = enable_preview
+        self.jvm: Final = jvm
         self._places: list[Place] = [platform]
         # Inputs in this range of numbers are about to be checked, so their parse is worth keeping.
         self.upcoming_start: i64 = 0
         self.upcoming_end: i64 = 0
-        # A repair sees each class as it will be once its limits are set.
-        self.checks_limits = True
 
     def arrange(self, inputs: Inputs, class_path: ClassPath, manifests: ClassPath) -> None:
         boot, placed = Index(), Index()
@@ -83,21 +78,16 @@ class Lookup:
         data = b""
         try:
             data = source.read()
-            cls = read_class(data, source.has_code)
+            cls = read_class(data, self.jvm, with_code=source.has_code)
         except Fault as fault:
             source.header = broken_header(declared_name(data) or source.name, fault.detached())
             raise
         if source.header is None:
-            header = header_of(cls, self.checks_limits)
+            header = header_of(cls)
             if source.has_code or not source.is_platform:
-                header.fault = self.version_fault(cls) or header.fault
+                header.fault = self.jvm.version_fault(cls.major, cls.minor) or header.fault
             source.header = header
         return cls
-
-    def version_fault(self, cls: ClassFile) -> Fault | None:
-        if self.release == ANY_RELEASE:
-            return None
-        return versions.refusal(cls.major, cls.minor, self.release, self._enable_preview)
 
 
 @final

@@ -8,16 +8,15 @@ from verifier.classfile import attributes
 from verifier.classfile.model import ClassFile, Code, Member
 from verifier.classfile.pool import Pool
 from verifier.classfile.tables import Variable
-from verifier.classfile.versions import JAVA_6
 from verifier.classfile.writer import AttributeDraft, CodeDraft, TooLargeError, counted, draft_code
 from verifier.drivers.inference import infer_method
 from verifier.findings.fault import Fault
-from verifier.frames.lattice import Lattice
+from verifier.frames.lattice import blind
 from verifier.repair import annotations
 from verifier.repair.changes import SLOTS, SLOTS_KEPT, Change, Repair
 from verifier.repair.editing import LARGEST_U2, ClassEditor, attributes_named, remove_frames
 from verifier.repair.reslotting import Reslotting
-from verifier.rules.step import Step
+from verifier.rules.state import MethodState
 from verifier.slots.renumbering import Renumbering
 from verifier.slots.webs import Webs
 
@@ -45,8 +44,8 @@ def compact_locals(cls: ClassFile) -> Repair:
 
 
 def _compacted(cls: ClassFile, method: Member, code: Code) -> CodeDraft | None:
-    step = Step(cls, method, code, Lattice(None, None, cls.major <= JAVA_6))
-    renumbering = Renumbering(Webs(infer_method(step)))
+    state = MethodState(cls, method, blind(cls.dialect.for_inference()))
+    renumbering = Renumbering(Webs(infer_method(state)))
     if renumbering.max_locals >= code.max_locals:
         return None
     pool, reslotting = cls.pool, Reslotting(code, renumbering.slots)
@@ -60,7 +59,7 @@ def _compacted(cls: ClassFile, method: Member, code: Code) -> CodeDraft | None:
         )
         for row in draft.handlers
     ]
-    if cls.major >= JAVA_6:
+    if cls.dialect.reads_frames:
         remove_frames(pool, draft)
     for table in attributes_named(pool, draft, attributes.LINE_NUMBERS):
         table.body = counted([_LINE.pack(reslotting.moved(at), line) for at, line in _LINE.iter_unpack(table.body[2:])])

@@ -13,7 +13,7 @@ from verifier.classfile.reader import read_class
 from verifier.classfile.symbols import Symbol
 from verifier.classfile.writer import AttributeDraft, CodeDraft, PoolDraft
 from verifier.frames.extent import Extent
-from verifier.rules.step import Step
+from verifier.rules.state import MethodState
 
 LARGEST_U2: Final = 0xFFFF
 _POOL_AT: Final = 8
@@ -32,9 +32,9 @@ class ClassEditor:
         self._body: Final = BytesWriter()
         self._copied: i64 = cls.pool.end
 
-    def set_limits(self, step: Step) -> None:
+    def set_limits(self, state: MethodState) -> None:
         """To what the analysis found."""
-        code, max_stack, max_locals = step.code, declarable(step.stack_use), declarable(step.locals_use)
+        code, max_stack, max_locals = state.code, declarable(state.stack_use), declarable(state.locals_use)
         if max_stack != code.max_stack or max_locals != code.max_locals:
             self._skip(code.start - _LIMITS_BEFORE, 4)
             write_i16_be(self._body, _signed(max_stack))
@@ -52,7 +52,9 @@ class ClassEditor:
         if self._copied == self._cls.pool.end:
             return self._cls
         self._skip(len(data), 0)
-        return read_class(b"".join([data[:_POOL_AT], self.pool.to_bytes(), self._body.getvalue()]))
+        return read_class(
+            b"".join([data[:_POOL_AT], self.pool.to_bytes(), self._body.getvalue()]), self._cls.dialect.jvm
+        )
 
     def _skip(self, at: i64, size: i64) -> None:
         self._body.write(self._cls.data[self._copied : at])

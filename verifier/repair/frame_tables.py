@@ -8,11 +8,11 @@ from mypy_extensions import i64
 from verifier.classfile import stackmap
 from verifier.classfile.intmap import zeros
 from verifier.classfile.stackmap import EncodedFrame, encode_table, item
-from verifier.classfile.symbols import FIRST_SYMBOL, bytes_of
+from verifier.classfile.symbols import bytes_of
 from verifier.classfile.writer import PoolDraft
 from verifier.drivers.inference import Inference
 from verifier.findings.budgets import STEPS_PER_KEPT_SLOT
-from verifier.flow.graph import jump_targets
+from verifier.flow.blocks import jump_targets
 from verifier.frames import types
 from verifier.frames.frame import Frame
 from verifier.frames.types import Type
@@ -32,7 +32,7 @@ def frames_needed(inference: Inference, dead: Ranges) -> Frames:
         if inference.entries[block.number] is not None:
             for target in jump_targets(code, block.last):
                 is_target[target] = 1
-            for row in block.catches:
+            for row in inference.flow.catches(block):
                 is_target[code.handler_target(row)] = 1
     for start, _ in dead:
         is_target[start] = 1
@@ -41,7 +41,9 @@ def frames_needed(inference: Inference, dead: Ranges) -> Frames:
         if is_target[block.start] != 0:
             entry = inference.entries[block.number]
             frames[block.start] = Frame(vec[i64](), vec[i64]([types.THROWABLE]), 0) if entry is None else entry
-            inference.step.charge(0 if entry is None else STEPS_PER_KEPT_SLOT * (len(entry.locals) + len(entry.stack)))
+            inference.state.budget.charge(
+                0 if entry is None else STEPS_PER_KEPT_SLOT * (len(entry.locals) + len(entry.stack))
+            )
     return frames
 
 
@@ -86,9 +88,9 @@ class TableEncoder:
         return [self._item(type) for type in frame.stack if not types.is_upper_half(type)]
 
     def _item(self, type: Type) -> bytes:
-        if type < 0:
+        if types.is_new_object(type):
             return item(stackmap.ITEM_UNINITIALIZED, types.offset_in(type))
-        if type < FIRST_SYMBOL:
+        if not types.is_named(type):
             return _SIMPLE_ITEMS[type]
         known = self._items.get(type)
         if known is None:

@@ -9,11 +9,11 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from verifier.classfile.decoder import instruction_starts
-from verifier.classfile.symbols import FIRST_SYMBOL, OBJECT, bytes_of, symbol_of, text_of
+from verifier.classfile.symbols import OBJECT, bytes_of, symbol_of, text_of
 from verifier.classfile.tables import variables
-from verifier.drivers.declared_frames import FIRST_FRAME, read_frames
+from verifier.drivers.declared_frames import frames_by_offset
 from verifier.drivers.inference import Inference
+from verifier.findings.budgets import Budget
 from verifier.findings.fault import Fault
 from verifier.findings.traits import BROKEN_DEPENDENCY, MISSING_CLASS, leaves_open
 from verifier.frames import types
@@ -24,7 +24,7 @@ from verifier.loading.loader import Loader
 from verifier.repair.changes import Obstacle, Repair
 from verifier.repair.frame_tables import Frames
 from verifier.repair.uses import Join, trace_uses
-from verifier.rules.step import Step
+from verifier.rules.state import MethodState
 from verifier.slots.liveness import Liveness
 
 _STEPS_PER_JOIN: Final = 1_000
@@ -36,11 +36,11 @@ def settle_joins(
 ) -> bool:
     """Replace every unknown type in `frames`, or note an obstacle and return False."""
     _drop_dead_joins(inference, frames)
-    joins = _name_joins(inference.step, frames)
+    joins = _name_joins(inference.state.budget, frames)
     if not joins:
         return True
     trace_uses(inference, frames, initial, joins, lattice)
-    chooser = _Chooser(inference.step, lattice, loader)
+    chooser = _Chooser(inference.state, lattice, loader)
     chosen: dict[int, int] = {}
     for name, join in joins.items():
         chosen[name] = chooser.choose(join)
@@ -66,27 +66,27 @@ def _drop_dead_joins(inference: Inference, frames: Frames) -> None:
     for offset, frame in frames.items():
         locals = frame.locals[:]
         for slot in range(len(locals)):
-            if locals[slot] >= FIRST_SYMBOL and slot in slots and not liveness.is_live(offset, slot):
+            if types.is_named(locals[slot]) and slot in slots and not liveness.is_live(offset, slot):
                 locals[slot] = TOP
         frames[offset] = Frame(locals, frame.stack, frame.flags)
 
 
-def _name_joins(step: Step, frames: Frames) -> dict[int, Join]:
+def _name_joins(budget: Budget, frames: Frames) -> dict[int, Join]:
     joins: dict[int, Join] = {}
     for offset, frame in frames.items():
         locals, stack = frame.locals[:], frame.stack[:]
         for slot in range(len(locals)):
             if types.is_unknown(locals[slot]):
-                locals[slot] = _named(step, locals[slot], Join(offset, slot, -1), joins)
+                locals[slot] = _named(budget, locals[slot], Join(offset, slot, -1), joins)
         for position in range(len(stack)):
             if types.is_unknown(stack[position]):
-                stack[position] = _named(step, stack[position], Join(offset, -1, position), joins)
+                stack[position] = _named(budget, stack[position], Join(offset, -1, position), joins)
         frames[offset] = Frame(locals, stack, frame.flags)
     return joins
 
 
-def _named(step: Step, type: Type, join: Join, joins: dict[int, Join]) -> Type:
-    step.charge(_STEPS_PER_JOIN)
+def _named(budget: Budget, type: Type, join: Join, joins: dict[int, Join]) -> Type:
+    budget.charge(_STEPS_PER_JOIN)
     name = types.unknown(symbol_of(str(len(joins))))
     joins[name] = join
     return _with_element(type, name)
@@ -119,15 +119,15 @@ def _by_name(classes: set[int]) -> list[int]:
 class _Chooser:
     """`unproved` are the joins whose type only the missing classes could confirm."""
 
-    def __init__(self, step: Step, lattice: Lattice, loader: Loader) -> None:
-        self._step: Final = step
+    def __init__(self, state: MethodState, lattice: Lattice, loader: Loader) -> None:
+        self._state: Final = state
         self._lattice: Final = lattice
         self._loader: Final = loader
         self.unproved: Final[list[Join]] = []
 
     def choose(self, join: Join) -> Type:
         """Top if there is no telling."""
-        self._step.charge(_STEPS_PER_CLASS * (len(join.sources) + len(join.uses)))
+        self._state.budget.charge(_STEPS_PER_CLASS * (len(join.sources) + len(join.uses)))
         only_as_interfaces = all(self._is_interface(use) for use in join.uses)
         if only_as_interfaces and not all(self._loader.load(source).is_platform for source in join.sources):
             return self._strictest(join)
@@ -150,7 +150,7 @@ class _Chooser:
         rule = cls.fault.rule if leaves_open(cls.fault.rule) else BROKEN_DEPENDENCY
         fault = Fault(rule, f"{merging}, but {describe_failure(cls)}", offset=join.offset)
         missing = text_of(cls.culprit) if rule == MISSING_CLASS else None
-        return Obstacle(self._step.cls, self._step.method, fault, missing)
+        return Obstacle(self._state.cls, self._state.method, fault, missing)
 
     def _is_interface(self, type: Type) -> bool:
         cls = self._loader.load(type)
@@ -171,7 +171,7 @@ class _Chooser:
         pending, seen = [join], {join}
         for each in pending:
             declared = _element_of(self._declared(each))
-            if declared >= FIRST_SYMBOL and declared != OBJECT and not self._is_interface(declared):
+            if types.is_named(declared) and declared != OBJECT and not self._is_interface(declared):
                 return declared
             for later in each.later:
                 if later.uses == join.uses and later not in seen:
@@ -180,20 +180,14 @@ class _Chooser:
         return TOP
 
     def _declared(self, join: Join) -> Type:
-        step, code = self._step, self._step.code
-        step.charge(_STEPS_PER_CLASS * (code.length + len(code.variables) + code.frames_end - code.frames_at))
-        for row in variables(step.cls, code):
+        state, code = self._state, self._state.code
+        state.budget.charge(_STEPS_PER_CLASS * (code.length + len(code.variables) + code.frames_end - code.frames_at))
+        for row in variables(state.cls, code):
             if row.slot == join.slot and row.start <= join.offset < row.end:
                 return types.field_type(symbol_of(row.descriptor))
-        reader, starts = Step(step.cls, step.method, code, step.lattice), instruction_starts(code)
-        reader.enter()
-        try:
-            frames = read_frames(reader, starts)
-        except Fault:
+        frame = frames_by_offset(state.cls, state.method).get(join.offset)
+        if frame is None:
             return TOP
-        if starts[join.offset] < FIRST_FRAME:
-            return TOP
-        frame = frames[starts[join.offset] - FIRST_FRAME]
         if join.slot >= 0:
             return frame.local(join.slot)
         return frame.stack[join.position] if join.position < len(frame.stack) else TOP

@@ -59,5 +59,5 @@ def _with_slot(instruction: Instruction, slot: int) -> bytes:
     if instruction.length == 1 and slot < _SHORT_FORMS:
         return bytes([optable.BY_MNEMONIC[f"{mnemonic(operation)}_{slot}"]])
     size = 2 if instruction.is_widened or slot > 0xFF else 1
-    step = int(instruction.extra).to_bytes(size, signed=True) if operation == op.IINC else b""
-    return bytes([op.WIDE] * (size - 1) + [operation]) + slot.to_bytes(size) + step
+    state = int(instruction.extra).to_bytes(size, signed=True) if operation == op.IINC else b""
+    return bytes([op.WIDE] * (size - 1) + [operation]) + slot.to_bytes(size) + state

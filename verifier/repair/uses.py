@@ -5,14 +5,13 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from verifier.classfile import names, optable
 from verifier.classfile import opcodes as op
 from verifier.classfile.decoder import index_at, instruction_length, opcode_at
-from verifier.classfile.symbols import FIRST_SYMBOL, OBJECT, intern
+from verifier.classfile.symbols import OBJECT, intern
 from verifier.drivers.inference import Inference
-from verifier.findings.budgets import STEPS_PER_INSTRUCTION
+from verifier.findings.budgets import STEPS_PER_INSTRUCTION, Budget
 from verifier.findings.fault import Fault
-from verifier.flow.graph import Block
+from verifier.flow.blocks import Block
 from verifier.frames import types
 from verifier.frames.frame import Frame
 from verifier.frames.lattice import Lattice
@@ -20,8 +19,9 @@ from verifier.frames.types import Type
 from verifier.repair.frame_tables import Frames
 from verifier.rules.control import caught_type
 from verifier.rules.dispatch import apply_rule
+from verifier.rules.members import member_effect, names_member
 from verifier.rules.protection import check_protected
-from verifier.rules.step import Step
+from verifier.rules.state import MethodState
 
 _PROTECTED_IN_OBJECT: Final = (intern(b"clone"), intern(b"finalize"))
 _STEPS_PER_MEMBER: Final = 60
@@ -49,14 +49,14 @@ class Join:
 def trace_uses(inference: Inference, frames: Frames, initial: Frame, joins: dict[int, Join], lattice: Lattice) -> None:
     """In `frames`, each join has an unknown type of its own, which is its key in `joins`."""
     _Tracer(inference, frames, joins, lattice).run(initial)
-    _spread(inference.step, list(joins.values()))
+    _spread(inference.state.budget, list(joins.values()))
 
 
-def _spread(step: Step, pending: list[Join]) -> None:
+def _spread(budget: Budget, pending: list[Join]) -> None:
     """Sources travel forwards, and uses backwards."""
     while pending:
         join = pending.pop()
-        step.charge(_STEPS_PER_MEMBER * (len(join.sources) * len(join.later) + len(join.uses) * len(join.earlier)))
+        budget.charge(_STEPS_PER_MEMBER * (len(join.sources) * len(join.later) + len(join.uses) * len(join.earlier)))
         for later in join.later:
             if _absorb(later.sources, join.sources):
                 pending.append(later)
@@ -79,46 +79,46 @@ class _Tracer:
         self._inference: Final = inference
         self._frames: Final = frames
         self._joins: Final = joins
-        self._step: Final = inference.step
-        self._probe: Final = Step(self._step.cls, self._step.method, self._step.code, lattice)
+        self._state: Final = inference.state
+        self._probe: Final = MethodState(self._state.cls, self._state.method, lattice)
 
     def run(self, initial: Frame) -> None:
-        self._step.resume(initial)
+        self._state.resume(initial)
         self._arrive(0, initial.stack)
         for block in self._inference.flow.blocks:
             if self._inference.entries[block.number] is not None:
                 self._walk(block)
 
     def _walk(self, block: Block) -> None:
-        step, code = self._step, self._step.code
+        state, code = self._state, self._state.code
         if block.start in self._frames:
-            step.resume(self._frames[block.start])
-        step.charge(STEPS_PER_INSTRUCTION * (block.end - block.start))
-        step.locals_changed = True
+            state.resume(self._frames[block.start])
+        state.budget.charge(STEPS_PER_INSTRUCTION * (block.end - block.start))
+        state.locals_changed = True
         offset = block.start
         while offset < block.end:
-            step.offset = offset
+            state.offset = offset
             opcode = opcode_at(code, offset)
             self._throw(block)
             self._note_operands(opcode)
-            apply_rule(step, opcode)
+            apply_rule(state, opcode)
             offset += instruction_length(code, offset)
-        for successor in block.successors:
-            self._arrive(self._inference.flow.blocks[successor].start, step.stack)
+        for successor in self._inference.flow.successors(block):
+            self._arrive(successor.start, state.stack)
 
     def _throw(self, block: Block) -> None:
-        step = self._step
-        if step.locals_changed:
-            step.locals_changed = False
-            for row in block.catches:
-                self._arrive(step.code.handler_target(row), vec[i64]([caught_type(step, row)]))
+        state = self._state
+        if state.locals_changed:
+            state.locals_changed = False
+            for row in self._inference.flow.catches(block):
+                self._arrive(state.code.handler_target(row), vec[i64]([caught_type(state, row)]))
 
     def _arrive(self, offset: i64, stack: vec[i64]) -> None:
         frame = self._frames.get(offset)
         if frame is not None:
-            self._step.charge(len(frame.locals) + len(frame.stack))
+            self._state.budget.charge(len(frame.locals) + len(frame.stack))
             for slot in range(len(frame.locals)):
-                self._pass(self._step.local(slot), frame.locals[slot])
+                self._pass(self._state.local(slot), frame.locals[slot])
             for position in range(len(frame.stack)):
                 self._pass(stack[position], frame.stack[position])
 
@@ -127,56 +127,48 @@ class _Tracer:
             return
         while types.is_array(value) and types.is_array(target):
             value, target = types.component_of(value), types.component_of(target)
-        self._step.charge(_STEPS_PER_MEMBER)
+        self._state.budget.charge(_STEPS_PER_MEMBER)
         source, join = self._joins.get(value), self._joins.get(target)
         if source is not None and join is not None:
             source.later.append(join)
             join.earlier.append(source)
-        elif join is not None and value >= FIRST_SYMBOL:
+        elif join is not None and types.is_named(value):
             join.sources.add(OBJECT if types.is_array(value) else value)
-        elif source is not None and target >= FIRST_SYMBOL and target != OBJECT:
+        elif source is not None and types.is_named(target) and target != OBJECT:
             source.uses.add(target)
 
     def _use(self, below_top: i64, target: Type) -> None:
-        self._pass(self._step.stack[self._step.depth - 1 - below_top], target)
+        self._pass(self._state.stack[self._state.depth - 1 - below_top], target)
 
     def _note_operands(self, opcode: i64) -> None:
-        step, family = self._step, optable.family_of(opcode)
+        state = self._state
         if opcode == op.ATHROW:
             self._use(0, types.THROWABLE)
         elif opcode == op.ARETURN:
-            self._use(0, types.result_type(types.signature_of(step.method.descriptor)))
-        elif family == optable.INVOKE:
-            index = index_at(step.code, step.offset)
-            descriptor = step.pool.descriptor(index)
-            signature, slots = types.signature_of(descriptor), names.argument_slots(descriptor)
+            self._use(0, types.result_type(types.signature_of(state.method.descriptor)))
+        elif names_member(opcode):
+            effect = member_effect(state.pool, state.code, state.offset)
+            slots = len(effect.operands)
             for slot in range(slots):
-                self._use(slots - 1 - slot, types.argument_type(signature, slot))
-            if opcode != op.INVOKESTATIC and opcode != op.INVOKEDYNAMIC:
-                self._note_receiver(opcode, index, slots)
-        elif family == optable.FIELD and opcode != op.GETSTATIC:
-            index = index_at(step.code, step.offset)
-            type = types.field_type(step.pool.descriptor(index))
-            if opcode != op.GETFIELD:
-                self._use(0, type)
-            if opcode != op.PUTSTATIC:
-                self._note_receiver(opcode, index, 0 if opcode == op.GETFIELD else 2 if types.is_wide(type) else 1)
+                self._use(slots - 1 - slot, effect.operands[slot])
+            if effect.has_receiver:
+                self._note_receiver(opcode, index_at(state.code, state.offset), slots)
 
     def _note_receiver(self, opcode: i64, index: i64, below_top: i64) -> None:
-        step = self._step
-        owner, join = step.pool.owner(index), self._joins.get(step.stack[step.depth - 1 - below_top])
-        self._use(below_top, step.cls.name if opcode == op.INVOKESPECIAL else owner)
+        state = self._state
+        owner, join = state.pool.owner(index), self._joins.get(state.stack[state.depth - 1 - below_top])
+        self._use(below_top, state.cls.name if opcode == op.INVOKESPECIAL else owner)
         if join is not None and opcode == op.INVOKEINTERFACE:
             join.interfaces.add(owner)
         elif join is not None and opcode != op.INVOKESPECIAL and self._is_protected(index):
-            join.uses.add(step.cls.name)
+            join.uses.add(state.cls.name)
 
     def _is_protected(self, index: i64) -> bool:
         """Whether the member can be reached only through the class under repair."""
         probe = self._probe
         if probe.pool.owner(index) == OBJECT:
             return probe.pool.member_name(index) in _PROTECTED_IN_OBJECT
-        probe.offset = self._step.offset
+        probe.offset = self._state.offset
         try:
             check_protected(probe, index, OBJECT)
         except Fault:

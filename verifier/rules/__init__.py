@@ -1,1 +1,1 @@
-"""The typing rule of every instruction, written once. A rule changes a Step, and never sees the graph."""
+"""Types each instruction. A rule changes a MethodState, and never sees the graph."""

@@ -5,75 +5,110 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from verifier.classfile import opcodes as op
-from verifier.classfile.binary import u1
+from verifier.classfile.decoder import array_type_at, count_at
 from verifier.classfile.names import MAX_DIMENSIONS
-from verifier.classfile.optable import ARRAY_TYPES
+from verifier.classfile.optable import ARRAY_TYPES, OPS
 from verifier.classfile.symbols import OBJECT, symbol_of
 from verifier.findings.fault import Fault
 from verifier.frames import types
 from verifier.frames.types import INT, NULL, Type
 from verifier.rules.effects import first_popped, pushed
 from verifier.rules.objects import class_operand
-from verifier.rules.step import Step
+from verifier.rules.state import MethodState
 
-# The array that each load takes, from iaload on; the stores come in the same order.
-_ARRAYS: Final = vec[i64]([symbol_of("[" + element) for element in "I J F D Ljava/lang/Object; B C S".split()])
+# For each instruction on an element that is a number, the array that it takes.
+_ELEMENTS: Final = {"i": "I", "l": "J", "f": "F", "d": "D", "b": "B", "c": "C", "s": "S"}
+_ARRAYS: Final = vec[i64]([symbol_of("[" + _ELEMENTS.get(row.mnemonic[0], "I")) for row in OPS])
+_BYTES: Final = symbol_of("[B")
 _BOOLEANS: Final = symbol_of("[Z")
 _PRIMITIVE_ARRAYS: Final = {code: symbol_of("[" + element) for code, element in ARRAY_TYPES.items()}
 
 
-def load_element(step: Step, opcode: i64) -> None:
-    array = _pop_array_and_index(step, opcode)
-    if opcode != op.AALOAD:
-        step.push(pushed(opcode))
-    else:
-        step.push_slot(NULL if array == NULL else types.component_of(array))
+def aaload(state: MethodState) -> None:
+    """JVMS 4.10.1.9.aaload"""
+    state.pop(INT, "the index")
+    array = _pop_array_of_references(state)
+    state.push_slot(NULL if array == NULL else types.component_of(array))
 
 
-def store_element(step: Step, opcode: i64) -> None:
-    # Whether a reference suits the array is checked only at run time.
-    step.pop(OBJECT if opcode == op.AASTORE else first_popped(opcode), "the value")
-    _pop_array_and_index(step, opcode - op.IASTORE + op.IALOAD)
+def aastore(state: MethodState) -> None:
+    """JVMS 4.10.1.9.aastore. Whether the value suits the array is checked only at run time."""
+    state.pop(OBJECT, "the value")
+    state.pop(INT, "the index")
+    _pop_array_of_references(state)
 
 
-def _pop_array_and_index(step: Step, load: i64) -> Type:
-    step.pop(INT, "the index")
-    array = step.top()
-    if load == op.AALOAD:
-        fits = array == NULL or (types.is_array(array) and types.is_object(types.component_of(array)))
-        return step.pop_if(fits, "an array of references")
-    expected = _ARRAYS[load - op.IALOAD]
-    fits = array == expected or array == NULL or (load == op.BALOAD and array == _BOOLEANS)
-    return step.pop_if(fits, "" if fits else types.describe(expected))
+def load_number(state: MethodState, opcode: i64) -> None:
+    """JVMS 4.10.1.9.iaload, and its like for the other primitive types."""
+    state.pop(INT, "the index")
+    _pop_array_of_numbers(state, _ARRAYS[opcode])
+    state.push(pushed(opcode))
 
 
-def new_array_operand(step: Step, opcode: i64) -> tuple[Type, i64]:
-    """The array's type, and the number of lengths that it takes."""
-    data, at = step.code.data, step.code.start + step.offset
-    if opcode == op.NEWARRAY:
-        if u1(data, at + 1) not in _PRIMITIVE_ARRAYS:
-            raise Fault("bad-operand", f"newarray has the element type {u1(data, at + 1)}; it must be 4 to 11")
-        return _PRIMITIVE_ARRAYS[u1(data, at + 1)], 1
-    named = class_operand(step)
+def store_number(state: MethodState, opcode: i64) -> None:
+    """JVMS 4.10.1.9.iastore, and its like for the other primitive types."""
+    state.pop(first_popped(opcode), "the value")
+    state.pop(INT, "the index")
+    _pop_array_of_numbers(state, _ARRAYS[opcode])
+
+
+def arraylength(state: MethodState) -> None:
+    """JVMS 4.10.1.9.arraylength"""
+    state.pop_if(state.top() == NULL or types.is_array(state.top()), "an array")
+    state.push_slot(INT)
+
+
+def newarray(state: MethodState) -> None:
+    """JVMS 4.10.1.9.newarray"""
+    _make(state, newarray_operand(state), 1)
+
+
+def anewarray(state: MethodState) -> None:
+    """JVMS 4.10.1.9.anewarray"""
+    _make(state, anewarray_operand(state), 1)
+
+
+def multianewarray(state: MethodState) -> None:
+    """JVMS 4.10.1.9.multianewarray"""
+    _make(state, multianewarray_operand(state), count_at(state.code, state.offset))
+
+
+def newarray_operand(state: MethodState) -> Type:
+    element = array_type_at(state.code, state.offset)
+    if element not in _PRIMITIVE_ARRAYS:
+        raise Fault("bad-operand", f"newarray has the element type {element}; it must be 4 to 11")
+    return _PRIMITIVE_ARRAYS[element]
+
+
+def anewarray_operand(state: MethodState) -> Type:
+    named = class_operand(state)
+    if types.dimensions_of(named) >= MAX_DIMENSIONS:
+        raise Fault("bad-operand", f"anewarray would make more than {MAX_DIMENSIONS} dimensions")
+    return types.array_of(named)
+
+
+def multianewarray_operand(state: MethodState) -> Type:
+    named, lengths = class_operand(state), count_at(state.code, state.offset)
     dimensions = types.dimensions_of(named)
-    if opcode == op.ANEWARRAY:
-        if dimensions >= MAX_DIMENSIONS:
-            raise Fault("bad-operand", f"anewarray would make more than {MAX_DIMENSIONS} dimensions")
-        return types.array_of(named), 1
-    lengths = u1(data, at + 3)
     if not 0 < lengths <= dimensions:
         has = f"{types.describe(named)}, which has {dimensions}"
         raise Fault("bad-operand", f"multianewarray cannot make {lengths} dimensions of {has}")
-    return named, lengths
+    return named
 
 
-def make_or_measure(step: Step, opcode: i64) -> None:
-    if opcode == op.ARRAYLENGTH:
-        step.pop_if(step.top() == NULL or types.is_array(step.top()), "an array")
-        step.push_slot(INT)
-        return
-    array, lengths = new_array_operand(step, opcode)
+def _make(state: MethodState, array: Type, lengths: i64) -> None:
     for _ in range(lengths):
-        step.pop(INT, "the length")
-    step.push_slot(array)
+        state.pop(INT, "the length")
+    state.push_slot(array)
+
+
+def _pop_array_of_references(state: MethodState) -> Type:
+    array = state.top()
+    fits = array == NULL or (types.is_array(array) and types.is_object(types.component_of(array)))
+    return state.pop_if(fits, "an array of references")
+
+
+def _pop_array_of_numbers(state: MethodState, expected: Type) -> None:
+    array = state.top()
+    fits = array == expected or array == NULL or (expected == _BYTES and array == _BOOLEANS)
+    state.pop_if(fits, "" if fits else types.describe(expected))

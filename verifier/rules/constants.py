@@ -8,11 +8,10 @@ from verifier.classfile import opcodes as op
 from verifier.classfile import pool
 from verifier.classfile.decoder import index_at
 from verifier.classfile.symbols import intern
-from verifier.classfile.versions import JAVA_5
 from verifier.findings.fault import Fault
 from verifier.frames import types
 from verifier.frames.types import Type
-from verifier.rules.step import Step
+from verifier.rules.state import MethodState
 
 _STRING: Final = intern(b"java/lang/String")
 _CLASS: Final = intern(b"java/lang/Class")
@@ -20,16 +19,21 @@ _METHOD_TYPE: Final = intern(b"java/lang/invoke/MethodType")
 _METHOD_HANDLE: Final = intern(b"java/lang/invoke/MethodHandle")
 
 
-def constant_operand(step: Step, opcode: i64) -> Type:
-    index = index_at(step.code, step.offset)
-    tag = step.pool.expect(index, pool.LOADABLE, "loading a constant", "bad-operand")
-    type = types.field_type(step.pool.descriptor(index)) if tag == pool.DYNAMIC else _type_of(tag)
-    if tag == pool.CLASS and step.cls.major < JAVA_5:
-        version = f"needs class version 49, and this class has {step.cls.major}"
-        raise Fault("bad-operand", f"{step.instruction()} of a class literal {version}")
+def load_constant(state: MethodState, opcode: i64) -> None:
+    """JVMS 4.10.1.9.ldc"""
+    state.push(constant_operand(state, opcode))
+
+
+def constant_operand(state: MethodState, opcode: i64) -> Type:
+    index = index_at(state.code, state.offset)
+    tag = state.pool.expect(index, pool.LOADABLE, "loading a constant", "bad-operand")
+    type = types.field_type(state.pool.descriptor(index)) if tag == pool.DYNAMIC else _type_of(tag)
+    if tag == pool.CLASS and not state.dialect.loads_class_literals:
+        version = f"needs class version 49, and this class has {state.cls.major}"
+        raise Fault("bad-operand", f"{state.instruction()} of a class literal {version}")
     if types.is_wide(type) != (opcode == op.LDC2_W):
         advice = f"{types.describe(type)}; that takes {'ldc' if opcode == op.LDC2_W else 'ldc2_w'}"
-        raise Fault("bad-operand", f"{step.instruction()} cannot load a constant of type {advice}")
+        raise Fault("bad-operand", f"{state.instruction()} cannot load a constant of type {advice}")
     return type
 
 
@@ -41,7 +45,3 @@ def _type_of(tag: i64) -> Type:
     if tag == pool.LONG or tag == pool.DOUBLE:
         return types.LONG if tag == pool.LONG else types.DOUBLE
     return _CLASS if tag == pool.CLASS else _METHOD_TYPE if tag == pool.METHOD_TYPE else _METHOD_HANDLE
-
-
-def load_constant(step: Step, opcode: i64) -> None:
-    step.push(constant_operand(step, opcode))

@@ -6,39 +6,47 @@ from verifier.classfile import opcodes as op
 from verifier.classfile.binary import u1
 from verifier.classfile.decoder import switch_keys, switch_table, target_at
 from verifier.classfile.symbols import INIT
-from verifier.classfile.versions import JAVA_7
 from verifier.findings.fault import Fault
 from verifier.frames import types
 from verifier.frames.frame import CONSTRUCTION_FAILED, THIS_UNINITIALIZED
 from verifier.frames.types import THROWABLE, Type
 from verifier.rules.effects import ANY_REFERENCE, first_popped
-from verifier.rules.step import Step
+from verifier.rules.state import MethodState
 from verifier.rules.variables import slot_operand, wrong_local
 
 
-def leave(step: Step, opcode: i64) -> None:
-    if opcode == op.ATHROW:
-        step.pop(THROWABLE, "the thrown value")
-        return
-    declared, returned = types.result_type(types.signature_of(step.method.descriptor)), first_popped(opcode)
+def athrow(state: MethodState) -> None:
+    """JVMS 4.10.1.9.athrow"""
+    state.pop(THROWABLE, "the thrown value")
+
+
+def return_from_method(state: MethodState, opcode: i64) -> None:
+    """JVMS 4.10.1.9.return, and its like for each type of result."""
+    declared, returned = types.result_type(types.signature_of(state.method.descriptor)), first_popped(opcode)
     if returned != declared and not (returned == ANY_REFERENCE and types.is_object(declared)):
         expected, found = (
             types.describe(declared),
             "a reference" if opcode == op.ARETURN else types.describe(returned),
         )
-        message = f"{step.instruction()} returns {found}, but the method is declared to return {expected}"
+        message = f"{state.instruction()} returns {found}, but the method is declared to return {expected}"
         raise Fault("return-type", message, expected=expected, found=found)
     if declared != types.VOID:
-        step.pop(declared, "the method's result")
-    if step.flags & THIS_UNINITIALIZED and step.method.name == INIT:
+        state.pop(declared, "the method's result")
+    if state.flags & THIS_UNINITIALIZED and state.method.name == INIT:
         raise Fault("missing-super-call", "the constructor can return without having called super() or this()")
-    if step.flags & CONSTRUCTION_FAILED:
+    if state.flags & CONSTRUCTION_FAILED:
         raise Fault("missing-super-call", "the constructor can return although super() or this() has thrown")
 
 
-def check_switch(step: Step, opcode: i64) -> None:
-    code, offset = step.code, step.offset
-    if step.cls.major < JAVA_7:
+def switch(state: MethodState, opcode: i64) -> None:
+    """JVMS 4.10.1.9.tableswitch and lookupswitch"""
+    check_switch(state, opcode)
+    state.pop(types.INT)
+
+
+def check_switch(state: MethodState, opcode: i64) -> None:
+    code, offset = state.code, state.offset
+    if state.dialect.requires_zero_padding:
         for at in range(code.start + offset + 1, switch_table(code, offset)):
             if u1(code.data, at) != 0:
                 raise Fault("bad-switch", "the padding of a switch must be zero before class version 51")
@@ -50,31 +58,36 @@ def check_switch(step: Step, opcode: i64) -> None:
                 raise Fault("bad-switch", f"the keys of a lookupswitch must strictly ascend, but {order}")
 
 
-def check_subroutine_allowed(step: Step) -> None:
-    if not step.legacy:
-        raise Fault("subroutine-not-allowed", f"{step.instruction()} is not allowed from class version 51")
+def check_subroutine_allowed(state: MethodState) -> None:
+    if not state.dialect.allows_subroutines:
+        raise Fault("subroutine-not-allowed", f"{state.instruction()} is not allowed from class version 51")
 
 
-def call_or_resume(step: Step, opcode: i64) -> None:
-    check_subroutine_allowed(step)
-    if opcode != op.RET:
-        step.push_slot(types.return_address(target_at(step.code, step.offset)))
-        return
-    slot = slot_operand(step, opcode)
-    if not types.is_return_address(step.local(slot)):
-        raise wrong_local(step, slot, "a return address")
+def jsr(state: MethodState) -> None:
+    """JVMS 4.10.2.5"""
+    check_subroutine_allowed(state)
+    state.push_slot(types.return_address(target_at(state.code, state.offset)))
 
 
-def caught_type(step: Step, row: i64) -> Type:
-    index = step.code.catch_type(row)
-    return THROWABLE if index == 0 else step.pool.class_name(index)
+def ret(state: MethodState) -> None:
+    """JVMS 4.10.2.5"""
+    check_subroutine_allowed(state)
+    slot = slot_operand(state, op.RET)
+    if not types.is_return_address(state.local(slot)):
+        raise wrong_local(state, slot, "a return address")
 
 
-def check_catch_types(step: Step) -> None:
-    for row in range(step.code.handler_count):
-        step.offset = step.code.handler_target(row)
-        if not step.accepts(THROWABLE, caught_type(step, row)):
-            found = types.describe(caught_type(step, row))
+def caught_type(state: MethodState, row: i64) -> Type:
+    index = state.code.catch_type(row)
+    return THROWABLE if index == 0 else state.pool.class_name(index)
+
+
+def check_catch_types(state: MethodState) -> None:
+    """JVMS 4.10.1.6"""
+    for row in range(state.code.handler_count):
+        state.offset = state.code.handler_target(row)
+        if not state.accepts(THROWABLE, caught_type(state, row)):
+            found = types.describe(caught_type(state, row))
             message = f"exception handler {row} catches {found}, which is not a Throwable"
             raise Fault("bad-catch-type", message, expected=types.describe(THROWABLE), found=found)
 

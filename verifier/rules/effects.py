@@ -8,7 +8,7 @@ from verifier.classfile.binary import u1
 from verifier.classfile.optable import OPS
 from verifier.frames import types
 from verifier.frames.types import Type
-from verifier.rules.step import Step
+from verifier.rules.state import MethodState
 
 ANY_REFERENCE: Final = 10
 _TYPES: Final = {
@@ -33,11 +33,11 @@ def pushed(opcode: i64) -> Type:
     return u1(_PUSHED, opcode)
 
 
-def apply_effect(step: Step, opcode: i64) -> None:
-    """Constants, arithmetic, conversions, comparisons and branches on numbers."""
+def apply_effect(state: MethodState, opcode: i64) -> None:
+    """JVMS 4.10.1.9: constants, arithmetic, conversions, comparisons and branches on numbers."""
     if first_popped(opcode) != types.VOID:
-        step.pop(first_popped(opcode))
+        state.pop(first_popped(opcode))
         if second_popped(opcode) != types.VOID:
-            step.pop(second_popped(opcode))
+            state.pop(second_popped(opcode))
     if pushed(opcode) != types.VOID:
-        step.push(pushed(opcode))
+        state.push(pushed(opcode))

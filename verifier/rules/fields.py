@@ -3,50 +3,64 @@
 from mypy_extensions import i64
 
 from verifier.classfile import names, pool
-from verifier.classfile import opcodes as op
 from verifier.classfile.decoder import index_at
 from verifier.classfile.symbols import pair
 from verifier.findings.fault import Fault
 from verifier.frames import types
 from verifier.rules.protection import check_protected
-from verifier.rules.step import Step
+from verifier.rules.state import MethodState
 
 
-def field_operand(step: Step) -> i64:
-    index = index_at(step.code, step.offset)
-    step.pool.expect(index, 1 << pool.FIELDREF, "a field instruction", "bad-operand")
+def getstatic(state: MethodState) -> None:
+    """JVMS 4.10.1.9.getstatic"""
+    state.push(_type_of(state, field_operand(state)))
+
+
+def putstatic(state: MethodState) -> None:
+    """JVMS 4.10.1.9.putstatic"""
+    state.pop(_type_of(state, field_operand(state)), "the field's new value")
+
+
+def getfield(state: MethodState) -> None:
+    """JVMS 4.10.1.9.getfield"""
+    index = field_operand(state)
+    _pop_holder(state, index)
+    state.push(_type_of(state, index))
+
+
+def putfield(state: MethodState) -> None:
+    """JVMS 4.10.1.9.putfield. A constructor may set its own class's fields before it calls super()."""
+    index = field_operand(state)
+    if state.dialect.stores_uninitialized_this_in_own_field and _is_early_write(state, index):
+        state.stack[state.depth - 1] = state.cls.name
+    state.pop(_type_of(state, index), "the field's new value")
+    if _is_early_write(state, index):
+        state.pop(types.UNINITIALIZED_THIS)
+    else:
+        _pop_holder(state, index)
+
+
+def field_operand(state: MethodState) -> i64:
+    index = index_at(state.code, state.offset)
+    state.pool.expect(index, pool.only(pool.FIELDREF), "a field instruction", "bad-operand")
     return index
 
 
-def access_field(step: Step, opcode: i64) -> None:
-    index = field_operand(step)
-    type = types.field_type(step.pool.descriptor(index))
-    is_write = opcode == op.PUTFIELD or opcode == op.PUTSTATIC
-    if step.legacy and opcode == op.PUTFIELD and _is_early_write(step, index):
-        # The old verifier's leniency towards the holder extends to the value.
-        step.stack[step.depth - 1] = step.cls.name
-    if is_write:
-        step.pop(type, "the field's new value")
-    if opcode == op.GETFIELD or opcode == op.PUTFIELD:
-        _pop_holder(step, index, is_write)
-    if not is_write:
-        step.push(type)
+def _type_of(state: MethodState, index: i64) -> types.Type:
+    return types.field_type(state.pool.descriptor(index))
 
 
-def _pop_holder(step: Step, index: i64, is_write: bool) -> None:
-    owner = step.pool.owner(index)
-    if owner != step.cls.name and names.is_array(owner) and not step.legacy:
-        raise Fault("bad-operand", f"{step.instruction()} names a field of the array {types.describe(owner)}")
-    if is_write and _is_early_write(step, index):
-        step.depth -= 1  # A constructor may set its own class's fields before it calls super().
-    else:
-        check_protected(step, index, step.pop(owner, "the object that holds the field"))
+def _pop_holder(state: MethodState, index: i64) -> None:
+    owner = state.pool.owner(index)
+    if owner != state.cls.name and names.is_array(owner) and state.dialect.refuses_fields_of_arrays:
+        raise Fault("bad-operand", f"{state.instruction()} names a field of the array {types.describe(owner)}")
+    check_protected(state, index, state.pop(owner, "the object that holds the field"))
 
 
-def _is_early_write(step: Step, index: i64) -> bool:
+def _is_early_write(state: MethodState, index: i64) -> bool:
     """Whether uninitializedThis is on top of the stack, and the field is declared in this very class."""
-    if step.top() != types.UNINITIALIZED_THIS:
+    if state.top() != types.UNINITIALIZED_THIS:
         return False
-    step.work += len(step.cls.fields)
-    key = pair(step.pool.member_name(index), step.pool.descriptor(index))
-    return step.pool.owner(index) == step.cls.name and key in step.cls.member_keys
+    state.budget.charge(len(state.cls.member_keys))
+    key = pair(state.pool.member_name(index), state.pool.descriptor(index))
+    return state.pool.owner(index) == state.cls.name and key in state.cls.member_keys

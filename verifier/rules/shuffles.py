@@ -1,54 +1,82 @@
 """pop, dup and swap in all their forms. They move slots of any type, but never part a long or double."""
 
-from typing import Final
+from typing import Final, final
 
 from mypy_extensions import i64
 
 from verifier.classfile import opcodes as op
-from verifier.classfile.binary import u1
+from verifier.classfile.optable import OPS
 from verifier.findings.fault import Fault
 from verifier.frames import types
-from verifier.rules.step import Step
-
-# From pop to swap: how many slots the instruction takes from the top, and how many it moves them under.
-_TAKEN: Final = bytes([1, 2, 1, 1, 1, 2, 2, 2, 1])
-_PASSED: Final = bytes([0, 0, 0, 1, 2, 0, 1, 2, 1])
+from verifier.rules.state import MethodState
 
 
-def reach_of(opcode: i64) -> tuple[i64, i64]:
-    return u1(_TAKEN, opcode - op.POP), u1(_PASSED, opcode - op.POP)
+@final
+class Reach:
+    """How many slots an instruction takes from the top of the stack, and how many it puts them under."""
+
+    def __init__(self, *, taken: i64, under: i64 = 0) -> None:
+        self.taken: Final = taken
+        self.under: Final = under
 
 
-def shuffle(step: Step, opcode: i64) -> None:
-    taken, passed = reach_of(opcode)
-    top = step.depth
-    bottom = top - taken - passed
-    _check_movable(step, bottom, top - taken)
-    if opcode == op.POP or opcode == op.POP2:
-        step.depth = bottom
-    elif opcode == op.SWAP:
-        step.stack[bottom], step.stack[bottom + 1] = step.stack[bottom + 1], step.stack[bottom]
-    else:
-        for position in range(top - taken, top):
-            step.push_slot(step.stack[position])
-        if passed > 0:
-            for position in range(top - 1, bottom + taken - 1, -1):
-                step.stack[position] = step.stack[position - taken]
-            for position in range(taken):
-                step.stack[bottom + position] = step.stack[top + position]
+_FORMS: Final = {
+    op.POP: Reach(taken=1),
+    op.POP2: Reach(taken=2),
+    op.DUP: Reach(taken=1),
+    op.DUP_X1: Reach(taken=1, under=1),
+    op.DUP_X2: Reach(taken=1, under=2),
+    op.DUP2: Reach(taken=2),
+    op.DUP2_X1: Reach(taken=2, under=1),
+    op.DUP2_X2: Reach(taken=2, under=2),
+    op.SWAP: Reach(taken=1, under=1),
+}
+_BY_OPCODE: Final = [_FORMS.get(opcode, Reach(taken=0)) for opcode in range(len(OPS))]
 
 
-def _check_movable(step: Step, bottom: i64, cut: i64) -> None:
+def reach_of(opcode: i64) -> Reach:
+    return _BY_OPCODE[opcode]
+
+
+def discard(state: MethodState, opcode: i64) -> None:
+    """JVMS 4.10.1.9.pop and pop2"""
+    state.depth = _bottom_of(state, reach_of(opcode))
+
+
+def swap(state: MethodState) -> None:
+    """JVMS 4.10.1.9.swap"""
+    bottom = _bottom_of(state, reach_of(op.SWAP))
+    state.stack[bottom], state.stack[bottom + 1] = state.stack[bottom + 1], state.stack[bottom]
+
+
+def duplicate(state: MethodState, opcode: i64) -> None:
+    """JVMS 4.10.1.9.dup, in its six forms."""
+    reach, top = reach_of(opcode), state.depth
+    bottom, taken = _bottom_of(state, reach), reach.taken
+    for position in range(top - taken, top):
+        state.push_slot(state.stack[position])
+    if reach.under > 0:
+        for position in range(top - 1, bottom + taken - 1, -1):
+            state.stack[position] = state.stack[position - taken]
+        for position in range(taken):
+            state.stack[bottom + position] = state.stack[top + position]
+
+
+def _bottom_of(state: MethodState, reach: Reach) -> i64:
+    """The lowest slot that is touched. All from there on must be movable."""
+    cut = state.depth - reach.taken
+    bottom = cut - reach.under
     if bottom < 0:
-        needed = step.depth - bottom
+        needed = state.depth - bottom
         expected = f"{needed} stack slot{'s' * (needed > 1)}"
-        message = f"{step.instruction()} needs {expected}, but the stack holds {step.depth}"
-        raise Fault("stack-underflow", message, expected=expected, found=str(step.depth))
-    for position in range(bottom, step.depth):
-        type = step.stack[position]
+        message = f"{state.instruction()} needs {expected}, but the stack holds {state.depth}"
+        raise Fault("stack-underflow", message, expected=expected, found=str(state.depth))
+    for position in range(bottom, state.depth):
+        type = state.stack[position]
         if types.is_upper_half(type) and (position == bottom or position == cut):
             found = types.describe(types.lower_half(type))
-            message = f"{step.instruction()} would part the two slots of a {found}"
+            message = f"{state.instruction()} would part the two slots of a {found}"
             raise Fault("split-wide-stack", message, expected="whole values", found=found, stack_slot=position - 1)
-        if type == types.TOP and not step.legacy:
-            raise step.wrong_operand("a value", "", position)
+        if type == types.TOP and not state.dialect.shuffles_top:
+            raise state.wrong_operand("a value", "", position)
+    return bottom

@@ -6,55 +6,65 @@ so the remnant is as unusable as top, and still shows what happened.
 
 from mypy_extensions import i64
 
+from verifier.classfile import opcodes as op
 from verifier.classfile.decoder import slot_at, slot_width
 from verifier.findings.fault import Fault
 from verifier.frames import types
 from verifier.frames.types import Type
-from verifier.rules.effects import ANY_REFERENCE, first_popped, pushed
-from verifier.rules.step import Step
+from verifier.rules.effects import first_popped, pushed
+from verifier.rules.state import MethodState
 
 
-def slot_operand(step: Step, opcode: i64) -> i64:
-    slot = slot_at(step.code, step.offset)
-    if slot + slot_width(opcode) > step.locals_use.used:
-        step.locals_use.use(slot + slot_width(opcode), step.offset)
+def slot_operand(state: MethodState, opcode: i64) -> i64:
+    slot = slot_at(state.code, state.offset)
+    if slot + slot_width(opcode) > state.locals_use.used:
+        state.locals_use.use(slot + slot_width(opcode), state.offset)
     return slot
 
 
-def load(step: Step, opcode: i64) -> None:
-    slot, expected = slot_operand(step, opcode), pushed(opcode)
-    found = step.local(slot)
-    if expected == ANY_REFERENCE:
-        if not types.is_reference(found):
-            raise wrong_local(step, slot, "a reference")
-        step.push_slot(found)
-    elif found != expected:
-        raise wrong_local(step, slot, types.describe(expected))
-    elif types.is_wide(found) and step.local(slot + 1) != types.upper_half(found):
-        raise _broken_wide(step, slot, found)
-    else:
-        step.push(found)
+def aload(state: MethodState, opcode: i64) -> None:
+    """JVMS 4.10.1.9.aload"""
+    slot = slot_operand(state, opcode)
+    if not types.is_reference(state.local(slot)):
+        raise wrong_local(state, slot, "a reference")
+    state.push_slot(state.local(slot))
 
 
-def store(step: Step, opcode: i64) -> None:
-    slot, expected = slot_operand(step, opcode), first_popped(opcode)
-    if expected == ANY_REFERENCE:
-        is_storable = types.is_reference(step.top()) or types.is_return_address(step.top())
-        step.set_local(slot, step.pop_if(is_storable, "a reference"))
-        return
-    step.set_local(slot, step.pop(expected))
+def load_number(state: MethodState, opcode: i64) -> None:
+    """JVMS 4.10.1.9.iload, lload, fload and dload"""
+    slot, expected = slot_operand(state, opcode), pushed(opcode)
+    found = state.local(slot)
+    if found != expected:
+        raise wrong_local(state, slot, types.describe(expected))
+    if types.is_wide(found) and state.local(slot + 1) != types.upper_half(found):
+        raise _broken_wide(state, slot, found)
+    state.push(found)
+
+
+def astore(state: MethodState, opcode: i64) -> None:
+    """JVMS 4.10.1.9.astore"""
+    slot = slot_operand(state, opcode)
+    is_storable = types.is_reference(state.top()) or types.is_return_address(state.top())
+    state.set_local(slot, state.pop_if(is_storable, "a reference"))
+
+
+def store_number(state: MethodState, opcode: i64) -> None:
+    """JVMS 4.10.1.9.istore, lstore, fstore and dstore"""
+    slot, expected = slot_operand(state, opcode), first_popped(opcode)
+    state.set_local(slot, state.pop(expected))
     if types.is_wide(expected):
-        step.set_local(slot + 1, types.upper_half(expected))
+        state.set_local(slot + 1, types.upper_half(expected))
 
 
-def increment(step: Step, opcode: i64) -> None:
-    slot = slot_operand(step, opcode)
-    if step.local(slot) != types.INT:
-        raise wrong_local(step, slot, "int")
+def iinc(state: MethodState) -> None:
+    """JVMS 4.10.1.9.iinc"""
+    slot = slot_operand(state, op.IINC)
+    if state.local(slot) != types.INT:
+        raise wrong_local(state, slot, "int")
 
 
-def wrong_local(step: Step, slot: i64, expected: str) -> Fault:
-    type = step.local(slot)
+def wrong_local(state: MethodState, slot: i64, expected: str) -> Fault:
+    type = state.local(slot)
     found, rule = types.describe(type), "local-type"
     holds = f"it holds {found}"
     if type == types.TOP:
@@ -63,12 +73,12 @@ def wrong_local(step: Step, slot: i64, expected: str) -> Fault:
         rule = "split-wide-local"
     elif types.is_wide(type) and expected != "long" and expected != "double":
         rule, holds = "split-wide-local", f"it holds the lower half of a {found}"
-    message = f"{step.instruction()} needs {expected} in slot {slot}, but {holds}"
+    message = f"{state.instruction()} needs {expected} in slot {slot}, but {holds}"
     return Fault(rule, message, expected=expected, found=found, slot=slot)
 
 
-def _broken_wide(step: Step, slot: i64, wide: Type) -> Fault:
-    expected, found = types.describe(wide), types.describe(step.local(slot + 1))
-    needs = f"{step.instruction()} needs {expected} in slots {slot} and {slot + 1}"
+def _broken_wide(state: MethodState, slot: i64, wide: Type) -> Fault:
+    expected, found = types.describe(wide), types.describe(state.local(slot + 1))
+    needs = f"{state.instruction()} needs {expected} in slots {slot} and {slot + 1}"
     message = f"{needs}, but its upper half in slot {slot + 1} was overwritten and is now {found}"
     return Fault("split-wide-local", message, expected=expected, found=found, slot=slot + 1)

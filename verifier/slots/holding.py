@@ -5,9 +5,9 @@ from typing import Final, TypeAlias, final
 from verifier.classfile import optable
 from verifier.classfile.decoder import opcode_at, slot_at, slot_width
 from verifier.findings.budgets import STEPS_PER_INSTRUCTION
-from verifier.flow.graph import Block
+from verifier.flow.blocks import Block, offsets_in
 from verifier.frames import types
-from verifier.slots.liveness import Bits, Liveness, handlers_of, members, offsets_in
+from verifier.slots.liveness import Bits, Liveness, members
 from verifier.slots.webs import STEPS_PER_LINK, Webs
 
 # Ascending ranges of offsets, each from its start up to its end, that do not touch.
@@ -28,7 +28,7 @@ def ranges_of(liveness: Liveness, before: dict[int, Bits]) -> dict[int, Ranges]:
         bits = before.get(offset, 0)
         if bits != previous:
             changes = members(bits ^ previous)
-            liveness.step.charge((STEPS_PER_LINK + (bits | previous).bit_length() // 8) * len(changes))
+            liveness.budget.charge((STEPS_PER_LINK + (bits | previous).bit_length() // 8) * len(changes))
             for number in changes:
                 if bits >> number & 1:
                     ranges.setdefault(number, []).append((offset, code.length))
@@ -63,7 +63,7 @@ class _Holding:
         self._tenants: Final[dict[int, Bits]] = {}
         self._changed: Final[set[int]] = set()
         self.before: Final[dict[int, Bits]] = {}
-        webs.step.charge(self._cost * len(webs.all))
+        webs.budget.charge(self._cost * len(webs.all))
         for web in webs.all:
             for slot in range(web.slot + shifts[web.number], web.end + shifts[web.number]):
                 self._tenants[slot] = self._tenants.get(slot, 0) | 1 << web.number
@@ -71,8 +71,8 @@ class _Holding:
         self._live: Final = {int(block.start): self._usable_in(block) for block in blocks}
         self._arrive(blocks[0], sum([1 << web.number for web in webs.all if web.is_argument]))
         while self._changed:
-            webs.step.charge(len(blocks))
-            for block in blocks:
+            webs.budget.charge(len(blocks))
+            for block in reversed(webs.liveness.postorder):
                 if block.start in self._changed:
                     self._changed.remove(block.start)
                     self._walk(block)
@@ -83,7 +83,7 @@ class _Holding:
         assert frame is not None
         usable: Bits = 0
         for slot, web in self._webs.live_into(block).items():
-            self._webs.step.charge(self._cost)
+            self._webs.budget.charge(self._cost)
             if frame.local(slot) != types.TOP:
                 usable |= 1 << web.number
         return usable
@@ -96,8 +96,9 @@ class _Holding:
             self._changed.add(block.start)
 
     def _walk(self, block: Block) -> None:
-        flow, code = self._webs.liveness.flow, self._webs.step.code
-        self._webs.step.charge(self._cost * (block.end - block.start + len(block.successors) + len(block.catches)))
+        flow, code = self._webs.liveness.flow, self._webs.state.code
+        successors, handlers = flow.successors(block), flow.handlers(block)
+        self._webs.budget.charge(self._cost * (block.end - block.start + len(successors) + len(handlers)))
         held = throughout = self.before[block.start]
         for offset in offsets_in(code, block):
             self.before[offset] = held
@@ -107,7 +108,7 @@ class _Holding:
                 number = self._webs.at[offset].number
                 slot = int(slot_at(code, offset)) + self._shifts[number]
                 held = held & ~(self._tenants[slot] | self._tenants[slot + slot_width(opcode) - 1]) | 1 << number
-        for handler in handlers_of(flow, block):
+        for handler in handlers:
             self._arrive(handler, throughout)
-        for successor in block.successors:
-            self._arrive(flow.blocks[successor], held)
+        for successor in successors:
+            self._arrive(successor, held)

@@ -2,14 +2,12 @@
 
 from typing import Final, TypeAlias, final
 
-from mypy_extensions import i64
-
 from verifier.classfile import optable
-from verifier.classfile.decoder import instruction_length, opcode_at, slot_at, slot_width
-from verifier.classfile.model import Code
+from verifier.classfile.decoder import opcode_at, slot_at, slot_width
 from verifier.drivers.inference import Inference
 from verifier.findings.budgets import STEPS_PER_INSTRUCTION
-from verifier.flow.graph import Block, ControlFlow
+from verifier.flow.blocks import Block, offsets_in
+from verifier.flow.graph import ControlFlow
 
 # A set of small numbers, with a bit for each.
 Bits: TypeAlias = int
@@ -23,19 +21,20 @@ class Liveness:
     ones. What a handler reads is live throughout its range. A subroutine counts as returning to all its callers.
     uninitializedThis gets no special treatment: a declared frame must keep it, live or not.
 
-    The inference must have run to its end. The work is charged to its step, so this can raise a Fault.
+    The inference must have run to its end. The work is charged to its budget, so this can raise a Fault.
     """
 
     def __init__(self, inference: Inference) -> None:
         self.flow: Final = inference.flow
-        self.step: Final = inference.step
-        self.blocks: Final = [block for block in self.flow.blocks if inference.entries[block.number] is not None]
+        self.budget: Final = inference.state.budget
+        self.blocks: Final = inference.reached()
+        self.postorder: Final = _postorder(self.flow)
         self.before: Final[dict[int, Bits]] = {int(block.start): 0 for block in self.blocks}
-        self._cost: Final = STEPS_PER_INSTRUCTION + self.step.locals_use.needed() // 8
+        self._cost: Final = STEPS_PER_INSTRUCTION + inference.state.locals_use.needed() // 8
         changed = True
         while changed:
             changed = False
-            for block in reversed(self.blocks):
+            for block in self.postorder:
                 changed = self._update(block) or changed
             changed = changed and self.flow.edge_count > 0
 
@@ -44,13 +43,14 @@ class Liveness:
 
     def _update(self, block: Block) -> bool:
         code, known = self.flow.code, self.before[block.start]
-        self.step.charge(self._cost * (block.end - block.start + len(block.successors) + len(block.catches)))
+        successors, handlers = self.flow.successors(block), self.flow.handlers(block)
+        self.budget.charge(self._cost * (block.end - block.start + len(successors) + len(handlers)))
         caught: Bits = 0
         live: Bits = 0
-        for handler in handlers_of(self.flow, block):
+        for handler in handlers:
             caught |= self.before[handler.start]
-        for number in block.successors:
-            live |= self.before[self.flow.blocks[number].start]
+        for successor in successors:
+            live |= self.before[successor.start]
         for offset in reversed(offsets_in(code, block)):
             opcode = opcode_at(code, offset)
             if optable.uses_slot(opcode):
@@ -61,17 +61,12 @@ class Liveness:
         return live != known
 
 
-def handlers_of(flow: ControlFlow, block: Block) -> list[Block]:
-    return [flow.block_at(flow.code.handler_target(row)) for row in block.catches]
+def _postorder(flow: ControlFlow) -> list[Block]:
+    if flow.edge_count == 0:
+        return flow.blocks[:1]
+    from verifier.flow.algorithms import postorder
 
-
-def offsets_in(code: Code, block: Block) -> list[int]:
-    offsets: list[int] = []
-    offset: i64 = block.start
-    while offset < block.end:
-        offsets.append(offset)
-        offset += instruction_length(code, offset)
-    return offsets
+    return postorder(flow)
 
 
 def bit_run(first: int, count: int) -> Bits:

@@ -6,8 +6,8 @@ from verifier.classfile import optable
 from verifier.classfile.decoder import opcode_at, slot_at, slot_width
 from verifier.classfile.symbols import INIT
 from verifier.classfile.tables import Variable
+from verifier.flow.blocks import offsets_in
 from verifier.slots.holding import held_ranges, overlap
-from verifier.slots.liveness import offsets_in
 from verifier.slots.webs import STEPS_PER_LINK, Web, Webs
 
 
@@ -31,7 +31,7 @@ class Renumbering:
 
     def __init__(self, webs: Webs) -> None:
         self._webs: Final = webs
-        code, needed = webs.step.code, int(webs.step.locals_use.needed())
+        code, needed = webs.state.code, int(webs.state.locals_use.needed())
         accesses = [
             offset
             for block in webs.inference.flow.blocks
@@ -47,7 +47,7 @@ class Renumbering:
         self.slots: Final = {offset: self._new_slot(offset) for offset in accesses}
 
     def _new_slot(self, offset: int) -> int:
-        slot, web = int(slot_at(self._webs.step.code, offset)), self._webs.at.get(offset)
+        slot, web = int(slot_at(self._webs.state.code, offset)), self._webs.at.get(offset)
         if web is None:
             return 0 if self.is_gain else slot
         return slot + self.shifts[web.number]
@@ -70,7 +70,7 @@ class Renumbering:
         return [self._place(row, stays.get(row.slot, [])) for row in variables]
 
     def _place(self, row: Variable, stays: list[Placement]) -> list[Placement]:
-        self._webs.step.charge(STEPS_PER_LINK * len(stays))
+        self._webs.budget.charge(STEPS_PER_LINK * len(stays))
         width = 2 if row.descriptor in ("J", "D") else 1
         placed: list[Placement] = []
         for stay in stays:
@@ -100,7 +100,7 @@ def _shifts(webs: Webs, order: list[Web]) -> list[int]:
                 rival = webs.all[number]
                 for slot in range(rival.slot, rival.end):
                     taken.add(slot + shifts[number])
-        lowest = free = 0 if webs.step.method.is_static() else 1
+        lowest = free = 0 if webs.state.method.is_static() else 1
         while free - lowest < web.end - web.slot:
             free += 1
             if free - 1 in taken:
@@ -115,7 +115,7 @@ def _extent(webs: Webs, shifts: list[int]) -> int:
 
 def _overwrites_uninitialized_this(webs: Webs) -> bool:
     """Such a constructor's frames may depend on a copy of `this` that nothing reads."""
-    code = webs.step.code
-    return webs.step.method.name == INIT and any(
+    code = webs.state.code
+    return webs.state.method.name == INIT and any(
         slot_at(code, offset) == 0 and optable.family_of(opcode_at(code, offset)) == optable.STORE for offset in webs.at
     )

@@ -7,12 +7,11 @@ from verifier.classfile.decoder import instruction_length, opcode_at
 from verifier.classfile.describing import describe_descriptor
 from verifier.classfile.model import ClassFile, Member
 from verifier.classfile.tables import Variable, variables
-from verifier.classfile.versions import JAVA_6
 from verifier.drivers.inference import infer_method
 from verifier.findings.fault import Fault
 from verifier.frames import types
-from verifier.frames.lattice import Lattice
-from verifier.rules.step import Step
+from verifier.frames.lattice import blind
+from verifier.rules.state import MethodState
 from verifier.slots.holding import Ranges, held_ranges, overlap, ranges_of
 from verifier.slots.renumbering import Renumbering
 from verifier.slots.webs import STEPS_PER_LINK, Web, Webs
@@ -52,15 +51,14 @@ class Timeline(NamedTuple):
 def timeline_of(cls: ClassFile, method: Member) -> Timeline | None:
     """Loads no class. None if the code is unsound, or takes too much work."""
     assert method.code is not None
-    step = Step(cls, method, method.code, Lattice(None, None, cls.major <= JAVA_6))
-    step.trace = {}
+    state = MethodState(cls, method, blind(cls.dialect.for_inference()))
     try:
-        webs = Webs(infer_method(step))
+        webs = Webs(infer_method(state, {}))
         renumbering = Renumbering(webs)
         values = _values(webs, renumbering.shifts)
     except Fault:
         return None
-    return Timeline(step.code.length, values, _reused(values), renumbering.max_locals)
+    return Timeline(state.code.length, values, _reused(values), renumbering.max_locals)
 
 
 def _values(webs: Webs, shifts: list[int]) -> list[Tenant]:
@@ -68,9 +66,9 @@ def _values(webs: Webs, shifts: list[int]) -> list[Tenant]:
     values = []
     for row, group in _by_variable(webs):
         first = min(group, key=lambda web: web.number)
-        stored = sorted({type for web in group for type in _stored_types(webs.step, web)})
+        stored = sorted({type for web in group for type in _stored_types(webs, web)})
         holds = _united([span for web in group for span in held.get(web.number, [])])
-        webs.step.charge(len(live.get(first.slot, [])))
+        webs.budget.charge(len(live.get(first.slot, [])))
         is_read = overlap(holds, live.get(first.slot, []))
         has_object = any(types.is_reference(type) and type != types.NULL for type in stored)
         values.append(
@@ -81,10 +79,10 @@ def _values(webs: Webs, shifts: list[int]) -> list[Tenant]:
                 if row is None
                 else describe_descriptor(row.descriptor),
                 None if row is None else row.name,
-                _role(webs.step.method, first),
+                _role(webs.state.method, first),
                 holds,
                 is_read,
-                overlap(holds, _gaps(is_read, webs.step.code.length)) if has_object else [],
+                overlap(holds, _gaps(is_read, webs.state.code.length)) if has_object else [],
                 sorted({web.slot + shifts[web.number] for web in group}),
             )
         )
@@ -94,40 +92,41 @@ def _values(webs: Webs, shifts: list[int]) -> list[Tenant]:
 def _by_variable(webs: Webs) -> list[tuple[Variable | None, list[Web]]]:
     """In the order of the code. Compilers cut one variable into several rows, so rows count by name and type."""
     rows: dict[int, list[Variable]] = {}
-    for each in variables(webs.step.cls, webs.step.code):
+    for each in variables(webs.state.cls, webs.state.code):
         rows.setdefault(each.slot, []).append(each)
     groups: dict[object, tuple[Variable | None, list[Web]]] = {}
     for web in sorted(webs.all, key=lambda web: -1 if web.is_argument else web.accesses[0]):
-        row = _row_of(webs.step, web, rows.get(web.slot, []))
+        row = _row_of(webs.state, web, rows.get(web.slot, []))
         key = web.number if row is None else (row.slot, row.name, row.descriptor)
         groups.setdefault(key, (row, []))[1].append(web)
     return list(groups.values())
 
 
-def _row_of(step: Step, web: Web, rows: list[Variable]) -> Variable | None:
+def _row_of(state: MethodState, web: Web, rows: list[Variable]) -> Variable | None:
     """A variable's range starts after its first store, and may end with its last."""
-    offsets = [0] if web.is_argument else [at + int(instruction_length(step.code, at)) for at in web.accesses[:1]]
+    offsets = [0] if web.is_argument else [at + int(instruction_length(state.code, at)) for at in web.accesses[:1]]
     for offset in offsets + web.accesses:
-        step.charge(STEPS_PER_LINK * len(rows))
+        state.budget.charge(STEPS_PER_LINK * len(rows))
         for row in rows:
             if row.start <= offset < row.end:
                 return row
     return None
 
 
-def _stored_types(step: Step, web: Web) -> list[int]:
-    assert step.trace is not None
-    stored: list[int] = [_argument_type(step, web.slot)] if web.is_argument else []
+def _stored_types(webs: Webs, web: Web) -> list[int]:
+    state, trace = webs.state, webs.inference.trace
+    assert trace is not None
+    stored: list[int] = [_argument_type(state, web.slot)] if web.is_argument else []
     for offset in web.accesses:
-        if optable.family_of(opcode_at(step.code, offset)) == optable.STORE:
-            stack = step.trace[offset].stack
+        if optable.family_of(opcode_at(state.code, offset)) == optable.STORE:
+            stack = trace[offset].stack
             stored.append(stack[len(stack) - (2 if types.is_upper_half(stack[len(stack) - 1]) else 1)])
     return stored
 
 
-def _argument_type(step: Step, slot: int) -> int:
-    number = slot if step.method.is_static() else slot - 1
-    return step.cls.name if number < 0 else types.argument_type(types.signature_of(step.method.descriptor), number)
+def _argument_type(state: MethodState, slot: int) -> int:
+    number = slot if state.method.is_static() else slot - 1
+    return state.cls.name if number < 0 else types.argument_type(types.signature_of(state.method.descriptor), number)
 
 
 def _role(method: Member, web: Web) -> str:

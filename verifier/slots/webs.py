@@ -7,9 +7,9 @@ from mypy_extensions import i64
 from verifier.classfile import optable
 from verifier.classfile.decoder import instruction_length, opcode_at, slot_at, slot_width
 from verifier.drivers.inference import Inference
-from verifier.flow.graph import Block
+from verifier.flow.blocks import Block, offsets_in
 from verifier.frames import types
-from verifier.slots.liveness import Liveness, handlers_of, members, offsets_in
+from verifier.slots.liveness import Liveness, members
 
 STEPS_PER_LINK: Final = 60
 
@@ -34,13 +34,14 @@ class Web:
 class Webs:
     """`all` starts with the arguments. `at` gives the web of each reachable load, store, iinc and ret.
 
-    The inference must have run to its end. The work is charged to its step, so this can raise a Fault.
+    The inference must have run to its end. The work is charged to its budget, so this can raise a Fault.
     """
 
     def __init__(self, inference: Inference) -> None:
         self.inference: Final = inference
         self.liveness: Final = Liveness(inference)
-        self.step: Final = inference.step
+        self.state: Final = inference.state
+        self.budget: Final = inference.state.budget
         self.all: Final[list[Web]] = []
         self.at: Final[dict[int, Web]] = {}
         # A piece is one slot at an argument, a store or a block's entry. Joined pieces make a web.
@@ -49,7 +50,7 @@ class Webs:
         self._accessed: Final[dict[int, int]] = {}
         self._clashes: Final[list[int]] = []
         self._webs: Final[list[Web]] = []
-        arguments = self._pieces(list(range(self.step.method.argument_slots())))
+        arguments = self._pieces(list(range(self.state.method.argument_slots())))
         self._entries: Final = {
             int(block.start): self._pieces(members(self.liveness.before[block.start])) for block in self.liveness.blocks
         }
@@ -63,7 +64,7 @@ class Webs:
         return {slot: self._webs[piece] for slot, piece in self._entries[block.start].items()}
 
     def _pieces(self, slots: list[int]) -> dict[int, int]:
-        self.step.charge((2 * STEPS_PER_LINK + self.step.locals_use.needed() // 8) * len(slots))
+        self.budget.charge((2 * STEPS_PER_LINK + self.state.locals_use.needed() // 8) * len(slots))
         pieces = {}
         for slot in slots:
             pieces[slot] = len(self._slots)
@@ -83,7 +84,7 @@ class Webs:
         self._parents[max(first, second)] = min(first, second)
 
     def _join_arguments(self, arguments: dict[int, int]) -> None:
-        method = self.step.method
+        method = self.state.method
         signature, first = types.signature_of(method.descriptor), 0 if method.is_static() else 1
         for slot in range(first, len(arguments)):
             if types.is_upper_half(types.argument_type(signature, slot - first)):
@@ -91,7 +92,7 @@ class Webs:
         self._flow(arguments, [self.liveness.blocks[0]])
 
     def _flow(self, pieces: dict[int, int], targets: list[Block]) -> None:
-        self.step.charge(STEPS_PER_LINK * len(pieces) * len(targets))
+        self.budget.charge(STEPS_PER_LINK * len(pieces) * len(targets))
         for target in targets:
             entry = self._entries[target.start]
             for slot, piece in pieces.items():
@@ -99,8 +100,8 @@ class Webs:
                     self._join(piece, entry[slot])
 
     def _walk(self, block: Block) -> None:
-        flow, code = self.liveness.flow, self.step.code
-        current, handlers = self._entries[block.start].copy(), handlers_of(flow, block)
+        flow, code = self.liveness.flow, self.state.code
+        current, handlers = self._entries[block.start].copy(), flow.handlers(block)
         self._flow(current, handlers)
         for offset in offsets_in(code, block):
             opcode = opcode_at(code, offset)
@@ -116,12 +117,12 @@ class Webs:
                     self._flow(stored, handlers)
             self._join(current[slot], current[last])
             self._accessed[offset] = current[slot]
-        self._flow(current, [flow.blocks[number] for number in block.successors])
+        self._flow(current, flow.successors(block))
 
     def _clash(self, stored: int, current: dict[int, int], following: i64) -> None:
         """A store must spare whatever is live after it."""
         live = members(self.liveness.before[following])
-        self.step.charge((STEPS_PER_LINK + self.step.locals_use.needed() // 8) * len(live))
+        self.budget.charge((STEPS_PER_LINK + self.state.locals_use.needed() // 8) * len(live))
         for slot in live:
             self._clashes.append(stored)
             self._clashes.append(current[slot])

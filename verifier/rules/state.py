@@ -8,9 +8,9 @@ from mypy_extensions import i64
 from verifier.classfile import names
 from verifier.classfile.decoder import mnemonic, opcode_at
 from verifier.classfile.intmap import zeros
-from verifier.classfile.model import ClassFile, Code, Member
+from verifier.classfile.model import ClassFile, Member
 from verifier.classfile.symbols import INIT, OBJECT
-from verifier.findings.budgets import MAX_METHOD_STEPS, STEPS_PER_KEPT_SLOT, too_much_work
+from verifier.findings.budgets import STEPS_PER_KEPT_SLOT, Budget
 from verifier.findings.fault import Fault
 from verifier.frames import extent, types
 from verifier.frames.extent import Extent
@@ -23,16 +23,19 @@ _ROOM: Final = 16
 
 
 @final
-class Step:
+class MethodState:
     """One method under analysis. When a driver is done with it, it also holds the outcome."""
 
-    def __init__(self, cls: ClassFile, method: Member, code: Code, lattice: Lattice) -> None:
+    def __init__(self, cls: ClassFile, method: Member, lattice: Lattice) -> None:
+        code = method.code
+        assert code is not None
         self.cls: Final = cls
         self.pool: Final = cls.pool
         self.method: Final = method
         self.code: Final = code
         self.lattice: Final = lattice
-        self.legacy: Final = lattice.legacy
+        self.dialect: Final = lattice.dialect
+        self.budget: Final = Budget()
         self.offset: i64 = extent.NOWHERE
         self.stack = zeros(_ROOM)
         self.depth: i64 = 0
@@ -44,14 +47,12 @@ class Step:
         self.locals_changed = True
         # What the last invokespecial initialized, or top.
         self.initialized: Type = TOP
-        self.work: i64 = 0
         self.stack_use: Final = Extent(code.max_stack)
         self.locals_use: Final = Extent(code.max_locals)
+        self.is_inferred = False
         self.fault: Fault | None = None
         # The classes that could not be loaded, each with the offset at which it was first needed.
         self.doubts: dict[LoadedClass, int] | None = None
-        # If a caller sets this, the driver records the frame before each instruction.
-        self.trace: dict[int, Frame] | None = None
         self._kept: Frame | None = None
 
     def enter(self) -> None:
@@ -82,11 +83,6 @@ class Step:
 
     def is_sound(self) -> bool:
         return self.fault is None and not self.stack_use.is_exceeded() and not self.locals_use.is_exceeded()
-
-    def charge(self, steps: i64) -> None:
-        self.work += steps
-        if self.work > MAX_METHOD_STEPS:
-            raise too_much_work()
 
     def accepts(self, expected: Type, found: Type) -> bool:
         if found == expected or expected == TOP:
@@ -173,11 +169,11 @@ class Step:
             self.locals = _grown(self.locals, width)
         for slot in range(self.width, width):
             self.locals[slot] = TOP
-        self.work += width - self.width
+        self.budget.charge(width - self.width)
         self.width = width
 
     def replace(self, old: Type, new: Type) -> None:
-        self.charge(self.depth + self.width)
+        self.budget.charge(self.depth + self.width)
         for position in range(self.depth):
             if self.stack[position] == old:
                 self.stack[position] = new
@@ -188,18 +184,18 @@ class Step:
     def keep_locals(self) -> vec[i64]:
         """A copy of the locals that will not change, shared for as long as they stay the same."""
         if self._kept is None:
-            self.charge(STEPS_PER_KEPT_SLOT * self.width)
+            self.budget.charge(STEPS_PER_KEPT_SLOT * self.width)
             self._kept = Frame(self.locals[: self.width], vec[i64](), 0)
         return self._kept.locals
 
     def keep(self) -> Frame:
-        self.charge(STEPS_PER_KEPT_SLOT * self.depth)
+        self.budget.charge(STEPS_PER_KEPT_SLOT * self.depth)
         return Frame(self.keep_locals(), self.stack[: self.depth], self.flags)
 
     def resume(self, frame: Frame) -> None:
         """Take on a frame, for whose stack there is room."""
         self.width, self.depth = len(frame.locals), len(frame.stack)
-        self.charge(self.width + self.depth)
+        self.budget.charge(self.width + self.depth)
         if self.width > len(self.locals):
             self.locals = _grown(self.locals, self.width)
         for slot in range(self.width):

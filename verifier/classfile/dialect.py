@@ -1,0 +1,77 @@
+"""How a JVM treats a class: every point on which HotSpot's two verifiers, or its releases, differ."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from verifier.classfile import versions
+from verifier.findings.fault import Fault
+
+ANY_RELEASE: Final = 1 << 30
+_STRONG_ENCAPSULATION: Final = 16
+
+
+@final
+class Jvm:
+    """The JVM that classes are judged for. A repair turns `checks_limits` off, to see each class as it will be."""
+
+    def __init__(self, release: i64 = ANY_RELEASE, *, enable_preview: bool = False, checks_limits: bool = True) -> None:
+        self.release: Final = release
+        self.enable_preview: Final = enable_preview
+        self.checks_limits: Final = checks_limits
+        self.hides_unexported_packages: Final = release >= _STRONG_ENCAPSULATION
+        self._dialects: Final[dict[int, Dialect]] = {}
+
+    def dialect(self, major: i64) -> "Dialect":
+        dialect = self._dialects.get(major)
+        if dialect is None:
+            dialect = self._dialects[major] = Dialect(self, major, is_old_verifier=False)
+        return dialect
+
+    def version_fault(self, major: i64, minor: i64) -> Fault | None:
+        if self.release == ANY_RELEASE:
+            return None
+        return versions.refusal(major, minor, self.release, self.enable_preview)
+
+
+@final
+class Dialect:
+    """The ways of one JVM's type checker with one class version. `old` has those of its old, inferring verifier."""
+
+    def __init__(self, jvm: Jvm, major: i64, *, is_old_verifier: bool) -> None:
+        old, new = is_old_verifier, not is_old_verifier
+        self.jvm: Final = jvm
+
+        # Which verifier a class meets. Version 50 meets both: the old one gives it a second chance.
+        self.is_old_verifier: Final = old
+        self.reads_frames: Final = major >= versions.JAVA_6
+        self.old: Final = Dialect(jvm, major, is_old_verifier=True) if new and major <= versions.JAVA_6 else None
+
+        # Operands
+        self.allows_subroutines: Final = old
+        self.loads_class_literals: Final = major >= versions.JAVA_5
+        self.requires_zero_padding: Final = major < versions.JAVA_7
+        self.calls_interface_methods_directly: Final = major >= versions.JAVA_8
+        self.limits_arguments_of_calls: Final = old
+        self.requires_void_constructor_calls: Final = new
+        self.refuses_fields_of_arrays: Final = new
+        self.refuses_handler_at_zero: Final = old
+
+        # Types
+        self.merges_by_assignability: Final = old
+        self.takes_primitive_arrays_for_objects: Final = old
+        self.shuffles_top: Final = old
+        self.compares_uninitialized_objects: Final = new
+        self.stores_uninitialized_this_in_own_field: Final = old
+
+        # The hierarchy
+        self.gives_interfaces_a_superclass: Final = new
+        self.calls_superinterfaces: Final = new
+        self.lets_constants_hide_fields: Final = new
+
+    def for_inference(self) -> "Dialect":
+        """Where the JVM has no verifier that infers, inference follows the type checker."""
+        return self if self.old is None else self.old
+
+
+ANY_JVM: Final = Jvm()

@@ -146,12 +146,12 @@ def stores_seen(data):
     """For each read, the stores or arguments that it may see, found by a plain search of the instructions."""
     inference = inference_of(data)
     flow, graph = inference.flow, networkx.DiGraph()
-    edges = [edge for block in flow.blocks for edge in flow.edges_into(block.start)]
+    edges = [edge for block in flow.blocks for edge in flow.edges_into(block)]
     instructions = {each.offset: each for each in decode(flow.code)}
     for block in (block for block in flow.blocks if inference.entries[block.number] is not None):
         offsets = [offset for offset in instructions if block.start <= offset < block.end]
         networkx.add_path(graph, offsets, stores=True)
-        for _, target, kind, _ in (edge for edge in edges if edge.source == block.start):
+        for _, target, kind in (edge for edge in edges if edge.source == block.start):
             for source in offsets if kind == "exception" else [block.last]:
                 graph.add_edge(source, target, stores=kind != "exception")
 

@@ -60,6 +60,6 @@ def _files_read(session: Session, suspects: Iterable[str]) -> Iterator[str]:
     for path in suspects:
         with suppress(Fault):
             name = declared_name(FileSource(path, NO_SYMBOL).read())
-            found = None if name == NO_SYMBOL else session.lookup.find(name, session.lookup.release)
+            found = None if name == NO_SYMBOL else session.lookup.find(name, session.jvm.release)
             if isinstance(found, FileSource):
                 yield found.path

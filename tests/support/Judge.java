@@ -2,22 +2,27 @@ import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Field;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.SequencedMap;
 
 /**
  * Reads groups of classes from standard input, and prints a line for each: what happens when its
  * first class is defined and linked in a fresh loader that knows the others. No class is
- * initialised, so none of their code runs.
+ * initialised, so none of their code runs. It is written in Java 8, so that every release can run it.
  */
 public final class Judge extends ClassLoader {
-    private final SequencedMap<String, byte[]> group = new LinkedHashMap<>();
+    private final Map<String, byte[]> group = new LinkedHashMap<>();
     private boolean lacksClass;
 
     private Judge(DataInputStream in, int classes) throws IOException {
-        super(getPlatformClassLoader());
-        for (int i = 0; i < classes; i++) group.putIfAbsent(in.readUTF(), in.readNBytes(in.readInt()));
+        super(getSystemClassLoader().getParent());
+        for (int i = 0; i < classes; i++) {
+            String name = in.readUTF();
+            byte[] bytes = new byte[in.readInt()];
+            in.readFully(bytes);
+            group.putIfAbsent(name, bytes);
+        }
     }
 
     @Override
@@ -31,11 +36,14 @@ public final class Judge extends ClassLoader {
     }
 
     private void link() throws Throwable {
-        Map.Entry<String, byte[]> first = group.firstEntry();
-        Class<?> type = defineClass(null, first.getValue(), 0, first.getValue().length);
+        byte[] first = group.values().iterator().next();
+        Class<?> type = defineClass(null, first, 0, first.length);
+        MethodHandles.lookup();
+        Field trusted = MethodHandles.Lookup.class.getDeclaredField("IMPL_LOOKUP");
+        trusted.setAccessible(true);
         try {
             // Resolving a member links its class, whether or not the member exists.
-            MethodHandles.privateLookupIn(type, MethodHandles.lookup()).findStaticGetter(type, "no field", int.class);
+            ((MethodHandles.Lookup) trusted.get(null)).findStaticGetter(type, "no field", int.class);
         } catch (NoSuchFieldException linked) {
             return;
         } catch (IllegalAccessException failed) {

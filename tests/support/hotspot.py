@@ -1,7 +1,8 @@
-"""Asks a live HotSpot 25 whether classes load and link. Tests get one from the `hotspot` fixture."""
+"""Asks a live HotSpot whether classes load and link. Tests get one from the `hotspot` fixture."""
 
 import os
 import subprocess
+import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from verifier.classfile import utf8
 JUDGE = Path(__file__).with_name("Judge.java")
 OPTIONS = [
     "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xmx512m",
+    "-XX:+IgnoreUnrecognizedVMOptions", "--add-opens=java.base/java.lang.invoke=ALL-UNNAMED",
     "-XX:+SuppressFatalErrorMessage", "-XX:-CreateCoredumpOnCrash",
 ]  # fmt: skip
 
@@ -37,10 +39,13 @@ class HotSpot:
     """One JVM for any number of questions. Use it in a `with` statement.
 
     A group maps internal names to class files. Its first class is judged; the others can be loaded.
+    `jdk` may be of any release from 8.
     """
 
     def __init__(self, jdk):
-        self._command = [jdk / "bin/java", *OPTIONS, JUDGE]
+        self._classes = tempfile.TemporaryDirectory()
+        subprocess.run([jdk / "bin/javac", "-d", self._classes.name, JUDGE], check=True)
+        self._command = [jdk / "bin/java", *OPTIONS, "-cp", self._classes.name, JUDGE.stem]
         self._start()
 
     def _start(self):
@@ -51,6 +56,7 @@ class HotSpot:
 
     def __exit__(self, *_):
         self._jvm.communicate()
+        self._classes.cleanup()
 
     def verdict(self, group):
         request = [bytes([len(group)])]

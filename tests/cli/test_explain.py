@@ -27,6 +27,7 @@ sub: astore_0, ret 0
 @pytest.fixture(autouse=True)
 def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "100")
 
 
 def test_the_listing_has_frames_blocks_and_the_peak(tmp_path):
@@ -44,12 +45,15 @@ f(J)V: ok
        2  ifeq 5       [int]   [0-1: long]
   block 5, declared frame
        5  return       []      [0-1: long]
+
+note: there are no variable names; `javac -g` gives them
 """, "")  # fmt: skip
 
 
-def test_many_locals_are_told_by_their_changes(tmp_path):
+def test_many_locals_are_told_by_their_changes(tmp_path, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "400")
     write(tmp_path / "A.class", make(f"class A\nmethod static f({'I' * 20})V locals 20\nlconst_0, lstore_3, return"))
-    *_, first, second, third = cli("explain", "A.class").out.splitlines()
+    *_, first, second, third = cli("explain", "A.class").out.split("\n\n")[1].splitlines()
     assert "19: int]" in first
     assert second.endswith("as above")
     assert third.endswith("as above, but [3-4: long]")

@@ -7,6 +7,9 @@ import time
 from contextlib import contextmanager
 from itertools import count
 
+# The browser acts on these keys itself, which it does only when it is given their codes.
+_KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27, "ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40}
+
 
 class Browser:
     """`errors` gathers uncaught exceptions and refusals by the page's policy; `requests` what it tried to fetch."""
@@ -41,22 +44,69 @@ class Browser:
             pass
         return message["result"]
 
-    def open(self, path):
+    def open(self, address):
+        """Loads the page afresh, even if it is already on show."""
+        self.call("Page.navigate", url="about:blank")
+        self.wait_for("location.href === 'about:blank'")
         self.errors, self.requests = [], []
-        self.call("Page.navigate", url=path.as_uri())
+        self.call("Page.navigate", url=address)
+        self.wait_for("document.readyState === 'complete' && location.protocol === 'file:'")
+
+    def wait_for(self, condition):
         deadline = time.monotonic() + 30
-        while self.evaluate("document.readyState + location.href") != f"complete{path.as_uri()}":
-            assert time.monotonic() < deadline, f"{path} does not load"
+        while self.evaluate(condition) is not True:
+            assert time.monotonic() < deadline, f"never true: {condition}"
+
+    def imitate(self, width, height, *, touch=False, scheme="light"):
+        self.call("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=touch)
+        self.call("Emulation.setTouchEmulationEnabled", enabled=touch)
+        self.call("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": scheme}])
 
     def evaluate(self, expression):
         return self.call("Runtime.evaluate", expression=expression, returnByValue=True)["result"].get("value")
 
+    def each(self, selector, expression):
+        """An expression's value for every element, which it knows as `each`."""
+        return self.evaluate(f"[...document.querySelectorAll({json.dumps(selector)})].map(each => {expression})")
+
     def texts(self, selector):
-        return self.evaluate(f"[...document.querySelectorAll({json.dumps(selector)})].map(each => each.textContent)")
+        return self.each(selector, "each.textContent")
+
+    def text(self, selector):
+        [only] = self.texts(selector)
+        return only
+
+    def boxes(self, selector):
+        return self.each(selector, "each.getBoundingClientRect().toJSON()")
 
     def press(self, *keys):
         for key in keys:
-            self.call("Input.dispatchKeyEvent", type="keyDown", key=key)
+            event = {"key": key, "windowsVirtualKeyCode": _KEY_CODES.get(key, 0)}
+            text = key if len(key) == 1 else "\r" if key == "Enter" else ""
+            self.call("Input.dispatchKeyEvent", type="keyDown", text=text, **event)
+            self.call("Input.dispatchKeyEvent", type="keyUp", **event)
+
+    def point(self, selector, text="", across=0.5):
+        """A point on the first element that holds the text, which is scrolled into view."""
+        return self.evaluate(f"""{{
+            const all = [...document.querySelectorAll({json.dumps(selector)})];
+            const node = all.find(each => each.textContent.includes({json.dumps(text)}));
+            node.scrollIntoView({{block: "nearest", inline: "nearest"}});
+            const box = node.getBoundingClientRect();
+            ({{x: box.x + {across} * box.width, y: box.y + box.height / 2}})
+        }}""")
+
+    def mouse(self, type, point, **more):
+        self.call("Input.dispatchMouseEvent", type=type, button="left", clickCount=1, **point, **more)
+
+    def click(self, selector, text="", across=0.5):
+        point = self.point(selector, text, across)
+        self.mouse("mousePressed", point)
+        self.mouse("mouseReleased", point)
+
+    def tap(self, selector, text=""):
+        self.call("Input.dispatchTouchEvent", type="touchStart", touchPoints=[self.point(selector, text)])
+        self.call("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
 
 
 @contextmanager

@@ -1,18 +1,23 @@
 """A method's frames and control-flow graph."""
 
+import os
+from collections.abc import Iterable
 from contextlib import suppress
-from itertools import groupby
-from typing import NamedTuple
+from itertools import groupby, zip_longest
+from typing import Any, NamedTuple
 
 import networkx
 
 from verifier.api.locating import open_class
 from verifier.api.results import Report
 from verifier.api.sessions import Input
+from verifier.api.source_files import SourceText, read_source
+from verifier.classfile import optable
+from verifier.classfile.decoder import Instruction
 from verifier.classfile.describing import describe_constant, describe_instruction
 from verifier.classfile.model import ClassFile, Member
 from verifier.classfile.symbols import text_of
-from verifier.classfile.tables import line_starts
+from verifier.classfile.tables import Variable, line_starts, source_file, variables
 from verifier.diagnosis.cause import Cause, find_cause
 from verifier.diagnosis.snapshots import Snapshot, snapshots
 from verifier.diagnosis.traces import Trace
@@ -22,41 +27,64 @@ from verifier.engine.environment import Environment
 from verifier.engine.judge import Checks, judge, method_results, result_of
 from verifier.engine.session import Subject
 from verifier.findings.fault import Fault, InputError, unknown_name
-from verifier.findings.records import ClassResult, Finding, MethodResult
+from verifier.findings.records import ClassResult, Finding, MethodResult, verdict_of
+from verifier.findings.traits import Verdict
 from verifier.flow.algorithms import path_to
 from verifier.flow.blocks import offsets_in
-from verifier.flow.graph import EXCEPTION
+from verifier.flow.graph import EXCEPTION, FALL_THROUGH
 from verifier.slots.timeline import Timeline, timeline_of
 
 
 class MethodExplanation(NamedTuple):
-    """`instructions` and `frames` are keyed by offset. A frame is the one before its instruction.
+    """Each dict of offsets tells of the instructions: `frames` come before them, and `after` is what they leave.
 
-    Code that the verifier did not reach has no frames. `declared` are the offsets whose frames come from the
-    StackMapTable. A node of `graph` is a basic block's first offset, and has the block's `offsets`. An edge has a
-    `kind`: "fall-through", "branch", "exception" (with `catches`), "jsr" or "ret". `path` lists the blocks from
-    the entry to the first fault, and `lines` the source line that starts at an offset.
+    Code that the verifier did not reach has no frames; if the method `is_complete`, no path leads there. `declared`
+    are the frames of the StackMapTable, unless the method `is_inferred`. `lines` has the source line that starts at
+    an offset, and `variables` the rows of the LocalVariableTable.
+
+    A node of `graph` is a basic block's first offset, and has the block's `offsets`. An edge has a `kind`:
+    "fall-through", "branch" (from a switch, with `cases`), "exception" (with `catches`), "jsr" or "ret". `path`
+    lists the blocks from the entry to the first fault.
     """
 
     method: MethodResult
     instructions: dict[int, str]
     frames: dict[int, Snapshot]
-    declared: set[int]
+    declared: dict[int, Snapshot]
     graph: "networkx.MultiDiGraph[int]"
     lines: dict[int, int]
     timeline: Timeline | None
     causes: dict[Finding, Cause | None]
     path: list[int]
+    after: dict[int, Snapshot]
+    variables: list[Variable]
+    is_complete: bool
+    is_inferred: bool
 
     def blocks(self) -> dict[int, list[int]]:
         return {start: self.graph.nodes[start]["offsets"] for start in self.graph}
 
+    def exits(self, start: int) -> list[tuple[int, dict[str, Any]]]:
+        """A block's edges with their targets. Handlers come last, in the order in which the JVM tries them."""
+        edges = list(self.graph.out_edges(start, keys=True, data=True))
+        jumps = [(target, edge) for _, target, _, edge in edges if edge["kind"] != EXCEPTION]
+        jumps.sort(key=lambda jump: (jump[1]["kind"] != FALL_THROUGH, jump[0]))
+        handlers = {row: (target, edge) for _, target, row, edge in edges if edge["kind"] == EXCEPTION}
+        return jumps + [handlers[row] for row in sorted(handlers)]
+
 
 class Explanation(NamedTuple):
-    """`report` holds the class, with its own findings and those on the chosen methods."""
+    """`report` holds the class, with its own findings and those on the chosen methods.
+
+    `verdict` is that on the whole class. `source_file` is the name that the class gives for its `source`.
+    """
 
     report: Report
     methods: list[MethodExplanation]
+    verdict: Verdict
+    has_code: bool
+    source_file: str | None
+    source: SourceText | None
 
     @property
     def result(self) -> ClassResult:
@@ -64,11 +92,17 @@ class Explanation(NamedTuple):
 
 
 def explain(
-    cls: Input, method: str | None = None, environment: Environment | None = None, *, infer: bool = False
+    cls: Input,
+    method: str | None = None,
+    environment: Environment | None = None,
+    *,
+    infer: bool = False,
+    source_roots: Iterable[str | os.PathLike[str]] = (),
 ) -> Explanation:
     """Explain one method, as in "run" or "run(J)I", or else all, of a class file, its bytes, or a class by its name.
 
     The frames are those by which the JVM judges the class. With `infer`, they come from the code alone.
+    The source file is looked for under `source_roots`, and then beside the class file.
     """
     with open_class(cls, environment) as (session, source):
         judgement = judge(session, source, Checks(infer=infer))
@@ -76,13 +110,25 @@ def explain(
         try:
             subject = session.open(source)
         except Fault:
-            methods = []
+            methods, has_code, file = [], True, None
         else:
             chosen = subject.cls.methods if method is None else [_choose(subject.cls, method)]
             labels = {each.label() for each in chosen}
             findings = tuple(each for each in findings if each.method is None or each.method in labels)
             methods = _explain_methods(subject, set(chosen), list(findings), infer)
-        return Explanation(Report(session, [result_of(source, judgement._replace(findings=findings))]), methods)
+            has_code = any(each.code is not None or each.fault is not None for each in subject.cls.methods)
+            file = source_file(subject.cls)
+        result = result_of(source, judgement._replace(findings=findings))
+        text = _source_text(result, file, source_roots) if methods else None
+        report = Report(session, [result], is_inferred=infer)
+        return Explanation(report, methods, verdict_of(judgement.findings), has_code, file, text)
+
+
+def _source_text(result: ClassResult, file: str | None, roots: Iterable[str | os.PathLike[str]]) -> SourceText | None:
+    folders = [os.fspath(root) for root in ([roots] if isinstance(roots, str | os.PathLike) else roots)]
+    if os.path.isfile(result.source):
+        folders.append(os.path.dirname(result.source))
+    return read_source(result.name, file, folders) if result.name and file else None
 
 
 def _choose(cls: ClassFile, wanted: str) -> Member:
@@ -115,22 +161,45 @@ def _explain_methods(
 
 
 def _explain_method(trace: Trace, result: MethodResult, findings: list[Finding]) -> MethodExplanation:
-    state, frames = trace.state, {}
+    state, graph = trace.state, _graph(trace)
+    frames, declared, after = {}, {}, {}
     causes = {finding: find_cause(trace, finding) for finding in findings}
     with suppress(Fault):
         frames = snapshots(state, trace.frames)
-    graph = _graph(trace)
+        declared = snapshots(state, trace.declared)
+        after = _frames_after(trace, graph, frames)
     return MethodExplanation(
         result,
         {offset: describe_instruction(state.pool, each) for offset, each in trace.instructions.items()},
         frames,
-        set(trace.declared),
+        declared,
         graph,
         line_starts(state.cls, state.code),
         timeline_of(state.cls, state.method),
         causes,
         _path(trace, causes),
+        after,
+        variables(state.cls, state.code),
+        is_complete=state.fault is None and bool(frames),
+        is_inferred=trace.is_inferred,
     )
+
+
+def _frames_after(
+    trace: Trace, graph: "networkx.MultiDiGraph[int]", before: dict[int, Snapshot]
+) -> dict[int, Snapshot]:
+    """In a block it is the frame before the next instruction, unless one is declared there or a fault stops."""
+    after, replayed = {}, {}
+    stop = None if trace.state.fault is None else trace.state.fault.offset
+    for start in graph:
+        offsets = graph.nodes[start]["offsets"]
+        goes_on = any(edge["kind"] != EXCEPTION for _, _, edge in graph.out_edges(start, data=True))
+        for offset, following in zip_longest(offsets, offsets[1:]):
+            if offset in before and following in before and following not in trace.declared and offset != stop:
+                after[offset] = before[following]
+            elif (following is not None or goes_on) and (frame := trace.after(offset)) is not None:
+                replayed[offset] = frame
+    return after | snapshots(trace.state, replayed)
 
 
 def _graph(trace: Trace) -> "networkx.MultiDiGraph[int]":
@@ -147,7 +216,21 @@ def _graph(trace: Trace) -> "networkx.MultiDiGraph[int]":
         if edge["kind"] == EXCEPTION:
             caught = flow.code.catch_type(row)
             edge["catches"] = describe_constant(trace.state.pool, caught) if caught else "any"
+    for block in flow.blocks:
+        for target, keys in _cases(trace.instructions[block.last]).items():
+            for edge in graph[block.start][target].values():
+                if edge["kind"] != EXCEPTION:
+                    edge["cases"] = keys
     return graph
+
+
+def _cases(switch: Instruction) -> dict[int, list[int | None]]:
+    """The keys that lead to each target, with None for the default. Empty for any other instruction."""
+    cases: dict[int, list[int | None]] = {}
+    if optable.flow_of(switch.opcode) == optable.SWITCH:
+        for key, target in zip([None, *switch.keys], switch.targets, strict=True):
+            cases.setdefault(target, []).append(key)
+    return cases
 
 
 def _path(trace: Trace, causes: dict[Finding, Cause | None]) -> list[int]:

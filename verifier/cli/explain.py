@@ -19,7 +19,7 @@ Examples:
 \b
 Exit status: that of `verify` on the class, counting only the methods that are shown."""
 
-_RENDERERS = {"text": "listing", "dot": "dot", "html": "page"}
+_RENDERERS = {"text": "listing", "dot": "dot", "html": "page.document"}
 
 
 @click.command("explain", epilog=_EXAMPLES, no_args_is_help=True)
@@ -28,6 +28,13 @@ _RENDERERS = {"text": "listing", "dot": "dot", "html": "page"}
 @format_option(*_RENDERERS)
 @click.option("--output", "-o", type=click.Path(), metavar="FILE", help="Write to this file.")
 @click.option("--infer", is_flag=True, help="Show the frames that the code alone gives, ignoring StackMapTable.")
+@click.option(
+    "--source-root",
+    multiple=True,
+    type=click.Path(),
+    metavar="DIR",
+    help="Where the source files lie, if not beside the class.",
+)
 @click.option("--allow-unresolved", is_flag=True, help="Do not fail for missing classes.")
 @allow_missing_option
 @environment_options
@@ -38,6 +45,7 @@ def command(
     format: str,
     output: str | None,
     infer: bool,
+    source_root: tuple[str, ...],
     allow_unresolved: bool,
     allow_missing: tuple[str, ...],
     environment: Environment,
@@ -47,11 +55,12 @@ def command(
     CLASS is a class file, or a name on the class path. METHOD is a name, with its descriptor if that is
     ambiguous; the default is every method.
     """
-    explanation = explain(cls, method, environment, infer=infer)
+    explanation = explain(cls, method, environment, infer=infer, source_roots=source_root)
     complain_of((), explanation.report.warnings)
     lines = import_module(f"verifier.report.{_RENDERERS[format]}").render(explanation)
     if output is None:
         print_lines(lines)
     else:
-        write_lines(lines, output, sessions=[explanation.report.session])
+        sources = [explanation.source.path] if explanation.source else []
+        write_lines(lines, output, sessions=[explanation.report.session], files=sources)
     return explanation.report.exit_status(allow_unresolved=allow_unresolved, allow_missing=allow_missing)

@@ -14,7 +14,7 @@ from verifier.classfile.describing import describe_instruction
 from verifier.classfile.symbols import OBJECT
 from verifier.diagnosis import meetings
 from verifier.diagnosis.blame import Blame, describe_state, with_type
-from verifier.diagnosis.meetings import Difference
+from verifier.diagnosis.meetings import Difference, Misfit
 from verifier.diagnosis.origins import LOCAL, STACK, THIS, Spot
 from verifier.diagnosis.snapshots import Snapshot, snapshot
 from verifier.diagnosis.traces import Trace
@@ -50,8 +50,8 @@ class Line(NamedTuple):
 class Cause(NamedTuple):
     """`lines` are the instructions that matter, and `frame` is the one before that at the finding's offset.
 
-    A frame mismatch has `differences` instead. `path` lists the offsets through which the offending value passed.
-    `remedy` is "limits" or "frames" where the code itself is sound, and otherwise None.
+    A frame mismatch has `differences` instead, and both frames in `misfit`. `path` lists the offsets through which
+    the offending value passed. `remedy` is "limits" or "frames" where the code itself is sound, and otherwise None.
     """
 
     lines: list[Line]
@@ -60,6 +60,7 @@ class Cause(NamedTuple):
     notes: list[str]
     path: list[int]
     remedy: Remedy | None
+    misfit: Misfit | None
 
 
 def find_cause(trace: Trace, finding: Finding) -> Cause | None:
@@ -78,7 +79,7 @@ class _Inquiry:
         fault = trace.state.fault
         self.fault = fault if fault is not None and (fault.rule, fault.offset) == (finding.rule, self.offset) else None
         self.blame = Blame(self.inferred if self._inference_agrees() else trace)
-        self.differences: list[Difference] = []
+        self.misfit: Misfit | None = None
 
     @cached_property
     def inferred(self) -> Trace:
@@ -102,7 +103,8 @@ class _Inquiry:
         if self.fault is not None or traits_of(self.finding.rule).lies_in == LIMITS:
             remedy = self._remedy()
         shown = None if frame is None or self.finding.rule in (FRAME_MISMATCH, MISSING_FRAME) else snapshot(frame)
-        return Cause(self._lines(), shown, self.differences, self.blame.notes, self.blame.path, remedy)
+        differences = self.misfit.differences if self.misfit else []
+        return Cause(self._lines(), shown, differences, self.blame.notes, self.blame.path, remedy, self.misfit)
 
     def _lines(self) -> list[Line]:
         instructions, labels = self.trace.instructions, self.blame.labels
@@ -151,7 +153,7 @@ class _Inquiry:
 
     def _fault(self, fault: Fault, frame: Frame | None) -> None:
         if fault.rule == FRAME_MISMATCH:
-            self.differences = meetings.explain_mismatch(self.blame, fault)
+            self.misfit = meetings.explain_mismatch(self.blame, fault)
         elif fault.rule == MISSING_FRAME:
             meetings.explain_missing_frame(self.blame, fault)
         elif frame is not None and fault.target >= 0:

@@ -4,23 +4,42 @@
 
 from typing import NamedTuple
 
+from librt.vecs import vec
+from mypy_extensions import i64
+
 from verifier.classfile import opcodes as op
 from verifier.diagnosis.blame import Blame, describe_state, describe_type
 from verifier.diagnosis.origins import LOCAL, STACK, Spot, Transfer
+from verifier.diagnosis.snapshots import Snapshot, snapshot
 from verifier.diagnosis.traces import Trace
 from verifier.findings.fault import Fault
 from verifier.flow.algorithms import loop_around
 from verifier.flow.graph import EXCEPTION, FALL_THROUGH
 from verifier.frames import types
-from verifier.frames.frame import THIS_UNINITIALIZED
+from verifier.frames.frame import THIS_UNINITIALIZED, Frame
 
 
 class Difference(NamedTuple):
     """A slot in which a declared frame does not fit what arrives."""
 
-    spot: str
+    place: str
     arrives: str
     declared: str
+
+
+class Misfit(NamedTuple):
+    """The frame declared at `target`, beside what arrives from `source`, which is None for the method's entry.
+
+    They disagree in `stack_slots` and `local_slots`, which `differences` put into words.
+    """
+
+    source: int | None
+    target: int
+    arrives: Snapshot
+    declared: Snapshot
+    stack_slots: list[int]
+    local_slots: list[int]
+    differences: list[Difference]
 
 
 def explain_missing_frame(blame: Blame, fault: Fault) -> None:
@@ -30,10 +49,9 @@ def explain_missing_frame(blame: Blame, fault: Fault) -> None:
     )
 
 
-def explain_mismatch(blame: Blame, fault: Fault) -> list[Difference]:
+def explain_mismatch(blame: Blame, fault: Fault) -> Misfit:
     """The trace is by checking, so its state still holds what arrived."""
     state, target = blame.trace.state, fault.target
-    declared = blame.trace.declared[target]
     blame.label(target, "the frame declared here does not fit")
     transfer = blame.history.transfer(fault.offset, target) if state.offset >= 0 else None
     if transfer is not None and (fault.slot >= 0 or fault.stack_slot >= 0):
@@ -44,23 +62,33 @@ def explain_mismatch(blame: Blame, fault: Fault) -> list[Difference]:
         is_late = spot.area == LOCAL and blame.history.throws_late(transfer)
         is_late = is_late and state.local(fault.slot) != blame.trace.frames[fault.offset].local(fault.slot)
         blame.value(spot, only=transfer._replace(kind=FALL_THROUGH) if is_late else transfer)
-    arriving = [state.local(slot) for slot in range(len(declared.locals))]
-    differences = _compare(blame.trace, "slot", arriving, list(declared.locals))
-    stack = list(state.stack[: state.depth]) if transfer is None else _stack_on(blame, transfer)
-    if stack is not None and len(stack) != len(declared.stack):
-        differences.insert(0, Difference("stack depth", str(len(stack)), str(len(declared.stack))))
-    elif stack is not None:
-        differences[:0] = _compare(blame.trace, "stack slot", stack, list(declared.stack))
-    return differences
+    arriving = state.keep()
+    if transfer is not None and (stack := _stack_on(blame, transfer)) is not None:
+        arriving = Frame(arriving.locals, vec[i64](stack), arriving.flags)
+    return _misfit(blame.trace, fault.offset if state.offset >= 0 else None, target, arriving)
 
 
-def _compare(trace: Trace, area: str, arriving: list[int], declared: list[int]) -> list[Difference]:
-    return [
-        Difference(f"{area} {slot}", describe_type(found), types.describe(expected))
+def _misfit(trace: Trace, source: int | None, target: int, arriving: Frame) -> Misfit:
+    declared = trace.declared[target]
+    locals = [arriving.local(slot) for slot in range(len(declared.locals))]
+    in_locals = _compare(trace, "slot", locals, list(declared.locals))
+    depths = len(arriving.stack), len(declared.stack)
+    if depths[0] == depths[1]:
+        in_stack = _compare(trace, "stack slot", list(arriving.stack), list(declared.stack))
+        stack_slots, differences = list(in_stack), list(in_stack.values())
+    else:
+        stack_slots, differences = list(range(*sorted(depths))), [Difference("stack depth", *map(str, depths))]
+    differences += in_locals.values()
+    return Misfit(source, target, snapshot(arriving), snapshot(declared), stack_slots, list(in_locals), differences)
+
+
+def _compare(trace: Trace, area: str, arriving: list[int], declared: list[int]) -> dict[int, Difference]:
+    return {
+        slot: Difference(f"{area} {slot}", describe_type(found), types.describe(expected))
         for slot, (found, expected) in enumerate(zip(arriving, declared, strict=True))
         if not (types.is_upper_half(expected) and arriving[slot - 1] != declared[slot - 1])
         and not trace.state.accepts(expected, found)
-    ]
+    }
 
 
 def explain_merge(blame: Blame, fault: Fault) -> None:

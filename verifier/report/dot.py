@@ -6,7 +6,7 @@ from itertools import pairwise
 from verifier.api.explaining import Explanation, MethodExplanation
 from verifier.flow.graph import EXCEPTION, FALL_THROUGH
 from verifier.report.cause import describe_locals, describe_stack, shortened
-from verifier.report.listing import edge_label, faults_of, other_findings
+from verifier.report.explanation_words import edge_label, faults_of, other_findings, why_no_frame
 from verifier.report.terminal import printable
 
 _ON_PATH = ', color="#c62828", penwidth=2'
@@ -35,7 +35,7 @@ def _blocks(method: MethodExplanation, prefix: str) -> Iterator[str]:
     marks, path = {method.method.max_stack.offset: "the stack's peak"} | faults_of(method), set(method.path)
     for start, offsets in method.blocks().items():
         frame = method.frames.get(start)
-        lines = ["not reached"]
+        lines = [why_no_frame(method)]
         if frame is not None:
             lines = [f"stack {describe_stack(frame.stack)}", f"locals {describe_locals(frame.locals)}"]
         for offset in offsets:

@@ -8,7 +8,7 @@ from verifier.api.measuring import EXACT, TOO_LARGE, TOO_SMALL, UNKNOWN, LimitsR
 from verifier.findings.records import ERROR, WARNING, ClassResult, Finding, Limit, MethodResult
 from verifier.findings.traits import LIMITS, traits_of
 from verifier.report import json_format
-from verifier.report.slots import LEGEND, timeline_lines
+from verifier.report.slots import LEGEND, NO_TIMELINE, timeline_lines
 from verifier.report.terminal import coloured, columns, counted, printable
 from verifier.report.text import finding_lines
 from verifier.slots.timeline import Timeline
@@ -69,7 +69,7 @@ def _with_slots(result: ClassResult, timelines: tuple[Timeline | None, ...]) -> 
         yield f"  {printable(method.name + method.descriptor)}, {counted(method.argument_slots, 'argument slot')}"
         yield f"    {describe_limits(method)}"
         if timeline is None:
-            yield "    no timeline: the code is unsound, or takes too much work"
+            yield f"    {NO_TIMELINE}"
         else:
             yield from timeline_lines(timeline, method.max_locals.computed, "    ")
 

@@ -1,100 +1,238 @@
 """`verify explain` as text: each instruction, with the frame before it."""
 
+import shutil
 from collections.abc import Iterator
+from itertools import zip_longest
+from typing import NamedTuple
 
 import click
 
 from verifier.api.explaining import Explanation, MethodExplanation
+from verifier.api.source_files import SourceText
 from verifier.diagnosis.snapshots import Cell
-from verifier.findings.records import ERROR, Finding
-from verifier.report.cause import cause_lines, describe_locals, describe_stack, fix_call, shortened
+from verifier.findings.records import ERROR
+from verifier.report.abbreviating import brief_instruction, short_types
+from verifier.report.cause import describe_locals, describe_stack, shortened
+from verifier.report.explanation_words import (
+    basis,
+    edge_label,
+    explained_finding,
+    faults_of,
+    notes,
+    other_findings,
+    why_no_frame,
+)
+from verifier.report.fitting import clipped, padded, width_of, wrapped
 from verifier.report.limits import describe_limits
 from verifier.report.terminal import coloured, printable
 from verifier.report.text import finding_lines
 
+_WIDTH_WITHOUT_TERMINAL = 100
+_LEAST_WIDTH = 40
 _MOST_CELLS = 16
-_WIDEST_PADDED = 80
+_WIDEST_BRIEF = 60
+_INDENT = "  "
+_MARGIN = "  offset  "
+_LOCALS_MARGIN = "  locals  "
+_GAP = "  "
+_SAME = "as above"
+
+
+class _Row(NamedTuple):
+    """The columns of an instruction's row."""
+
+    instruction: str
+    stack: str
+    locals: str
+
+
+_HEAD = _Row("instruction", "stack", "locals")
 
 
 def render(explanation: Explanation) -> Iterator[str]:
+    width = max(shutil.get_terminal_size((_WIDTH_WITHOUT_TERMINAL, 0)).columns, _LEAST_WIDTH)
+    tables = [_Table(method, explanation.source, width) for method in explanation.methods]
     yield f"{printable(explanation.result.name or 'the class')} in {printable(explanation.result.source)}"
-    for method in explanation.methods:
+    for method, table in zip(explanation.methods, tables, strict=True):
         yield ""
-        yield f"{printable(method.method.name + method.method.descriptor)}: {coloured(method.method.verdict)}"
-        yield f"  {describe_limits(method.method)}"
-        yield from _listing(method)
+        yield from _heading(method, width)
+        yield from table.lines()
         for finding in method.causes:
             yield from ["", *explained_finding(explanation, method, finding)]
     for finding in other_findings(explanation):
         yield from ["", *finding_lines(explanation.result, finding)]
+    remarks = [*filter(None, [basis(explanation)]), *notes(explanation)]
+    if any(table.is_abbreviated for table in tables):
+        remarks.append(f"names are shortened to fit {width} columns; set COLUMNS for more")
+    yield from [""] * bool(remarks)
+    for remark in remarks:
+        yield from wrapped(f"note: {remark}", width)
 
 
-def explained_finding(explanation: Explanation, method: MethodExplanation, finding: Finding) -> list[str]:
-    cause, fix = method.causes[finding], fix_call(explanation.report, 0)
-    return finding_lines(explanation.result, finding) + ([] if cause is None else cause_lines(cause, finding, fix))
+def _heading(method: MethodExplanation, width: int) -> Iterator[str]:
+    result = method.method
+    *first, last = wrapped(printable(result.name + result.descriptor), width - len(f": {result.verdict}"))
+    yield from [*first, f"{last}: {coloured(result.verdict)}"]
+    limits = describe_limits(result)
+    for part in [limits] if len(_INDENT + click.unstyle(limits)) <= width else limits.split("; "):
+        fits = len(_INDENT + click.unstyle(part)) <= width
+        yield from [_INDENT + part] if fits else _indented(click.unstyle(part), width)
 
 
-def other_findings(explanation: Explanation) -> list[Finding]:
-    """Those on the class, and on methods whose code cannot be read."""
-    explained = {finding for method in explanation.methods for finding in method.causes}
-    return [finding for finding in explanation.result.findings if finding not in explained]
+def _indented(text: str, width: int) -> list[str]:
+    return [_INDENT + line for line in wrapped(text, width - len(_INDENT))]
 
 
-def faults_of(method: MethodExplanation) -> dict[int, str]:
-    """The rule that is broken at each offset."""
-    return {each.offset: each.rule for each in method.causes if each.offset is not None and each.severity == ERROR}
+class _Table:
+    """Where room is short, the locals leave their column for a line of their own wherever they change.
+
+    Names are shortened only if the other two columns do not fit either. What is then still too long wraps.
+    """
+
+    def __init__(self, method: MethodExplanation, source: SourceText | None, width: int) -> None:
+        self._method, self._source, self._width = method, source, width
+        self._locals = dict(_named_locals(method))
+        self._short: dict[str, str] = {}
+        self._instructions = {offset: printable(shortened(text)) for offset, text in method.instructions.items()}
+        self._rows = spelt_out = self._made_rows()
+        if not self._fit(_natural_widths(self._rows)[:-1]):
+            self._short = short_types(_types_in(method))
+            self._instructions = {
+                at: brief_instruction(text, _WIDEST_BRIEF) for at, text in method.instructions.items()
+            }
+            self._rows = self._made_rows()
+        self.is_abbreviated = self._rows != spelt_out
+        self._widths = _natural_widths(self._rows)
+        self._has_locals_column = self._fit(self._widths)
+        if not self._has_locals_column:
+            self._rows = self._made_rows(locals_width=width - len(_MARGIN))
+            self._widths = _shared_out(self._widths[:-1], width - len(_MARGIN + _GAP))
+
+    def _fit(self, widths: list[int]) -> bool:
+        return len(_MARGIN) + len(_GAP) * (len(widths) - 1) + sum(widths) <= self._width
+
+    def lines(self) -> Iterator[str]:
+        method = self._method
+        marks = {offset: coloured(rule, ERROR) for offset, rule in faults_of(method).items()}
+        if (peak := method.method.max_stack.offset) is not None:
+            marks.setdefault(peak, f"peak: the stack grows to {method.method.max_stack.computed}")
+        yield from self._row_lines(_MARGIN, _HEAD)
+        locals = ""
+        for offset, row in self._rows.items():
+            if offset in method.graph:
+                head = printable(_block_head(method, offset))
+                yield from [click.style(line, dim=True) for line in _indented(head, self._width)]
+            if offset in method.lines:
+                yield click.style(self._source_line(method.lines[offset]), fg="cyan")
+            if not self._has_locals_column and row.locals not in ("", _SAME, locals):
+                yield from self._locals_lines(row.locals)
+            locals = row.locals
+            lines = self._row_lines(f"{offset:{len(_MARGIN) - len(_GAP)}}{_GAP}", row)
+            yield from self._marked(lines, marks[offset]) if offset in marks else lines
+
+    def _row_lines(self, margin: str, row: _Row) -> list[str]:
+        pieces = zip_longest(*map(wrapped, row, self._widths), fillvalue="")
+        return [
+            ((" " * len(margin) if number else margin) + _GAP.join(map(padded, cells, self._widths))).rstrip()
+            for number, cells in enumerate(pieces)
+        ]
+
+    def _locals_lines(self, locals: str) -> list[str]:
+        first, *others = wrapped(locals, self._width - len(_MARGIN))
+        return [_LOCALS_MARGIN + first, *(" " * len(_MARGIN) + line for line in others)]
+
+    def _marked(self, lines: list[str], mark: str) -> list[str]:
+        beside = f"{lines[0]}  <-- {mark}"
+        if len(lines) == 1 and width_of(click.unstyle(beside)) <= self._width:
+            return [beside]
+        return [*lines, f"{' ' * len(_MARGIN)}^ {mark}"]
+
+    def _source_line(self, number: int) -> str:
+        text = self._source.lines.get(number, "") if self._source else ""
+        return clipped(
+            f"{_INDENT}line {number}: {printable(text.expandtabs(4).strip())}".removesuffix(": "), self._width
+        )
+
+    def _made_rows(self, locals_width: int | None = None) -> dict[int, _Row]:
+        """Locals that are many, or wider than `locals_width`, are told by how they differ from the row above."""
+        rows, previous, locals, is_long = {}, None, "", False
+        for offset, text in self._instructions.items():
+            if offset not in self._locals:
+                rows[offset], previous = _Row(text, "", ""), None
+                continue
+            named = self._locals[offset]
+            if named is not previous:
+                cells = self._spelt(named)
+                locals = printable(describe_locals(cells, len(cells)))
+                is_long = len(cells) > _MOST_CELLS or (locals_width is not None and width_of(locals) > locals_width)
+                if is_long and previous is not None:
+                    locals = min(locals, printable(_changes(self._spelt(previous), cells)), key=len)
+            elif is_long:
+                locals = _SAME
+            previous = named
+            stack = [
+                cell._replace(type=self._short.get(cell.type, cell.type)) for cell in self._method.frames[offset].stack
+            ]
+            rows[offset] = _Row(text, printable(describe_stack(stack, _MOST_CELLS)), locals)
+        return rows
+
+    def _spelt(self, named: dict[Cell, str]) -> list[Cell]:
+        """Each type followed by its variable's name, as in a declaration."""
+        return [
+            cell._replace(type=f"{self._short.get(cell.type, cell.type)} {name}".rstrip())
+            for cell, name in named.items()
+        ]
 
 
-def edge_label(edge: dict[str, str]) -> str:
-    return f"catch {edge['catches']}" if "catches" in edge else edge["kind"]
+def _named_locals(method: MethodExplanation) -> Iterator[tuple[int, dict[Cell, str]]]:
+    """For each frame, its locals with their names. Neighbours that are alike share one dict."""
+    waiting = sorted(method.variables, reverse=True)
+    ends = {variable.end for variable in waiting}
+    latest, cells, named = {}, None, {}
+    for offset in method.instructions:
+        while waiting and waiting[-1].start <= offset:
+            variable = waiting.pop()
+            latest[variable.slot], cells = variable, None
+        if offset in ends:
+            cells = None
+        if offset in method.frames:
+            if method.frames[offset].locals is not cells:
+                cells = method.frames[offset].locals
+                names = {cell: latest.get(cell.slot) for cell in cells}
+                named = {cell: row.name if row and offset < row.end else "" for cell, row in names.items()}
+            yield offset, named
 
 
-def _listing(method: MethodExplanation) -> Iterator[str]:
-    rows = dict(_rows(method))
-    head = ("instruction", "stack", "locals")
-    widths = [max(len(row[n]) for row in [head, *rows.values()] if len(row[n]) <= _WIDEST_PADDED) for n in range(2)]
-    marks = {offset: coloured(rule, ERROR) for offset, rule in faults_of(method).items()}
-    if (peak := method.method.max_stack.offset) is not None:
-        marks.setdefault(peak, f"peak: the stack grows to {method.method.max_stack.computed}")
-    yield f"  offset  {head[0]:{widths[0]}}  {head[1]:{widths[1]}}  {head[2]}"
-    for offset, (text, stack, locals) in rows.items():
-        if offset in method.graph:
-            yield click.style(f"  {printable(_block_head(method, offset))}", dim=True)
-        mark = f"  <-- {marks[offset]}" if offset in marks else ""
-        yield f"  {offset:6}  {text:{widths[0]}}  {stack:{widths[1]}}  {locals}".rstrip() + mark
+def _types_in(method: MethodExplanation) -> set[str]:
+    areas = {id(area): area for frame in method.frames.values() for area in frame}
+    return {cell.type for area in areas.values() for cell in area}
 
 
-def _rows(method: MethodExplanation) -> Iterator[tuple[int, tuple[str, str, str]]]:
-    cells: tuple[Cell, ...] | None = None
-    locals = ""
-    for offset, instruction in method.instructions.items():
-        text, frame = printable(shortened(instruction)), method.frames.get(offset)
-        if frame is None:
-            yield offset, (text, "", "")
-            continue
-        if frame.locals is not cells:
-            locals = printable(_locals(frame.locals, cells))
-        elif len(frame.locals) > _MOST_CELLS:
-            locals = "as above"
-        cells = frame.locals
-        yield offset, (text, printable(describe_stack(frame.stack, _MOST_CELLS)), locals)
-
-
-def _locals(cells: tuple[Cell, ...], previous: tuple[Cell, ...] | None) -> str:
-    """Many locals are told by how they differ from those in the row above."""
-    if previous is None or len(cells) <= _MOST_CELLS:
-        return describe_locals(cells, len(cells))
+def _changes(previous: list[Cell], cells: list[Cell]) -> str:
     taken = {slot for cell in cells for slot in (cell.slot, cell.slot + cell.width - 1)}
     gone = [cell._replace(type="unset") for cell in previous if cell.slot not in taken]
     changes = sorted([*set(cells).difference(previous), *gone])
-    return f"as above, but {describe_locals(changes, len(changes))}" if changes else "as above"
+    return f"{_SAME}, but {describe_locals(changes, len(changes))}" if changes else _SAME
+
+
+def _natural_widths(rows: dict[int, _Row]) -> list[int]:
+    return [max(map(width_of, column)) for column in zip(_HEAD, *rows.values(), strict=True)]
+
+
+def _shared_out(wanted: list[int], room: int) -> list[int]:
+    """Each column gets what it wants, up to an equal share of what the narrower ones leave."""
+    widths = list(wanted)
+    for done, column in enumerate(sorted(range(len(wanted)), key=wanted.__getitem__)):
+        widths[column] = min(wanted[column], room // (len(wanted) - done))
+        room -= widths[column]
+    return widths
 
 
 def _block_head(method: MethodExplanation, start: int) -> str:
-    exits = [f"{target} ({edge_label(edge)})" for _, target, edge in method.graph.out_edges(start, data=True)]
+    exits = [f"{target} ({edge_label(edge)})" for target, edge in method.exits(start)]
     head = f"block {start}"
     if start in method.declared:
         head += ", declared frame"
     if start not in method.frames:
-        head += ", not reached"
+        head += f", {why_no_frame(method)}"
     return f"{head} -> {', '.join(exits)}" if exits else head

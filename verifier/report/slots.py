@@ -8,6 +8,8 @@ from verifier.slots.timeline import LOCAL, Tenant, Timeline
 
 LEGEND = "In a timeline, = is live, - is dead, and ~ is a dead reference that still keeps its object reachable."
 
+NO_TIMELINE = "no timeline: the code is unsound, or takes too much work"
+
 _WIDEST_BAR = 32
 _MOST_RANGES = 3
 _WIDEST_PADDED = 60
@@ -19,11 +21,15 @@ def timeline_lines(timeline: Timeline, max_locals: int | None, indent: str) -> I
         rows += [_row(value, timeline.length) for value in timeline.values]
         widths = [min(max(map(len, column)), _WIDEST_PADDED) for column in zip(*rows, strict=True)]
         yield from [indent + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    yield indent + describe_reuse(timeline, max_locals)
+
+
+def describe_reuse(timeline: Timeline, max_locals: int | None) -> str:
     reused = ", ".join(map(str, timeline.reused))
     reuse = f"slots {reused} are" if len(timeline.reused) > 1 else f"slot {reused} is" if reused else "no slot is"
     reached = timeline.renumbered_max_locals
     gain = "gain nothing" if reached == max_locals else f"reach max_locals {reached}"
-    yield f"{indent}{reuse} reused; renumbering would {gain}"
+    return f"{reuse} reused; renumbering would {gain}"
 
 
 def _row(value: Tenant, length: int) -> tuple[str, str, str, str, str, str]:

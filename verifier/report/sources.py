@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 
+from verifier.api.source_files import find_source, path_in_package
 from verifier.findings.records import ClassResult
 
 
@@ -10,12 +11,12 @@ def source_path(result: ClassResult, roots: Sequence[str]) -> str | None:
     """Relative to the working folder if it lies under one of the roots; otherwise to its package root."""
     if result.name is None or not result.source_file:
         return None
-    file = result.source_file.replace("\\", "/").rpartition("/")[2]
-    in_package = "/".join([*filter(None, result.name.split("/")[:-1]), file])
-    # Kotlin and Scala need not mirror packages in folders.
-    candidates = [os.path.join(root, path) for path in (in_package, file) for root in roots]
-    found = next(filter(os.path.isfile, candidates), None)
-    return in_package if found is None else os.path.relpath(found).replace(os.sep, "/")
+    found = find_source(result.name, result.source_file, roots)
+    return (
+        path_in_package(result.name, result.source_file)
+        if found is None
+        else os.path.relpath(found).replace(os.sep, "/")
+    )
 
 
 def container_path(result: ClassResult) -> str:

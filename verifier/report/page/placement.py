@@ -20,14 +20,14 @@ class Sketch(NamedTuple):
     edges: list[tuple[int, int]]
 
 
-class Layout(NamedTuple):
+class Placement(NamedTuple):
     """Each block's top left corner, and each edge's Bézier points."""
 
     corners: dict[int, Point]
     curves: dict[tuple[int, int], list[Point]]
 
 
-def lay_out(sketches: list[Sketch]) -> list[Layout]:
+def place(sketches: list[Sketch]) -> list[Placement]:
     """By Graphviz where it is installed and the graph is small, and otherwise in one column."""
     chosen, budget = [], _MOST_EDGES_IN_ALL
     for number, sketch in enumerate(sketches):
@@ -38,7 +38,7 @@ def lay_out(sketches: list[Sketch]) -> list[Layout]:
     return [drawn.get(number) or _in_a_column(sketch) for number, sketch in enumerate(sketches)]
 
 
-def _by_graphviz(sketches: list[Sketch]) -> list[Layout]:
+def _by_graphviz(sketches: list[Sketch]) -> list[Placement]:
     graphs = "\n".join(map(_as_dot, sketches))
     try:
         plain = subprocess.check_output(
@@ -59,10 +59,10 @@ def _as_dot(sketch: Sketch) -> str:
     return f"digraph {{ {style}; {'; '.join(nodes + edges)} }}"
 
 
-def _from_plain(text: str) -> Layout:
+def _from_plain(text: str) -> Placement:
     """Graphviz measures in inches, from the bottom."""
     rows = [line.split() for line in text.splitlines()]
-    top, layout = float(rows[0][3]), Layout({}, {})
+    top, placement = float(rows[0][3]), Placement({}, {})
 
     def point(x: float, y: float) -> Point:
         return round(x * _POINTS_PER_INCH, 1), round((top - y) * _POINTS_PER_INCH, 1)
@@ -70,23 +70,23 @@ def _from_plain(text: str) -> Layout:
     for row in rows[1:]:
         if row[0] == "node":
             x, y, width, height = map(float, row[2:6])
-            layout.corners[int(row[1])] = point(x - width / 2, y + height / 2)
+            placement.corners[int(row[1])] = point(x - width / 2, y + height / 2)
         else:
             numbers = list(map(float, row[4 : 4 + 2 * int(row[3])]))
-            layout.curves[int(row[1]), int(row[2])] = list(map(point, numbers[::2], numbers[1::2]))
-    return layout
+            placement.curves[int(row[1]), int(row[2])] = list(map(point, numbers[::2], numbers[1::2]))
+    return placement
 
 
-def _in_a_column(sketch: Sketch) -> Layout:
-    layout, y = Layout({}, {}), 0.0
+def _in_a_column(sketch: Sketch) -> Placement:
+    placement, y = Placement({}, {}), 0.0
     for start, (_, height) in sketch.sizes.items():
-        layout.corners[start] = (0, y)
+        placement.corners[start] = (0, y)
         y += height + _GAP
     for source, target in sketch.edges:
-        bottom, top = layout.corners[source][1] + sketch.sizes[source][1], layout.corners[target][1]
+        bottom, top = placement.corners[source][1] + sketch.sizes[source][1], placement.corners[target][1]
         if top == bottom + _GAP:
-            layout.curves[source, target] = [(_GAP, bottom), (_GAP, bottom), (_GAP, bottom), (_GAP, top)]
+            placement.curves[source, target] = [(_GAP, bottom), (_GAP, bottom), (_GAP, bottom), (_GAP, top)]
         else:
             bulge = -min(_GAP + abs(top - bottom) / 8, 6 * _GAP)
-            layout.curves[source, target] = [(0, bottom - 8), (bulge, bottom - 8), (bulge, top + 8), (0, top + 8)]
-    return layout
+            placement.curves[source, target] = [(0, bottom - 8), (bulge, bottom - 8), (bulge, top + 8), (0, top + 8)]
+    return placement

@@ -1,0 +1,185 @@
+"""What the page says about a class, a method and an instruction."""
+
+import pytest
+from support.samples import REPO, make, write, write_classes
+
+TEXTBOOK = REPO / "corpus/textbook"
+MARKUP = "<img src=x onerror=hit=1><!--<script>"
+SOUND = "method static f()V\nreturn"
+
+pytestmark = pytest.mark.browser
+
+
+def values(page, table, column):
+    return page.texts(f"{table} .{column} .value")
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict", "rule"),
+    [
+        ("class A extends B\nmethod f()V\nreturn\nclass B\nmethod final f()V\nreturn", "rejected", "final"),
+        (f"class A extends Gone\n{SOUND}", "unresolved", "missing-class"),
+    ],
+)
+def test_the_header_has_the_verdict_on_the_whole_class(show_text, text, verdict, rule):
+    sound = show_text(f"class Z\n{SOUND}")
+    assert sound.text("#verdict") == "class ok"
+    [green] = sound.each("#verdict", "getComputedStyle(each).color")
+    page = show_text(text)
+    assert page.text("#verdict") == f"class {verdict}"
+    assert green not in page.each("header *", "getComputedStyle(each).color")
+    assert rule in page.text("#class-findings")
+
+
+def test_it_opens_on_the_rejected_method_though_an_unresolved_one_comes_first(show_text):
+    page = show_text(f"""class A\n{SOUND}
+        method static g(LGone;)LLost;\naload_0, areturn
+        method static h()V\nnop, pop, return""")
+    assert page.texts("#verdict, #method, #method-verdict, #instruction") == [
+        "class rejected", "h(): void", "method rejected", "1: pop",
+    ]  # fmt: skip
+
+
+def test_a_sound_method_shown_alone_does_not_make_its_class_ok(show_text):
+    page = show_text(f"class A\n{SOUND}\nmethod static h()V\npop, return", "f")
+    assert page.texts("#verdict, #method-verdict") == ["class rejected", "method ok"]
+    assert "a method that is not shown" in page.text("#notes")
+
+
+@pytest.mark.parametrize(
+    ("body", "version", "options", "basis"),
+    [
+        (SOUND, 61, [], ""),
+        (SOUND, 61, ["--infer"], "frames are inferred, without the declared ones"),
+        (SOUND, 49, [], "frames are inferred, as the JVM does for this class"),
+        ("method native f()V", 61, [], "no method has code"),
+    ],
+)
+def test_the_header_says_where_the_frames_come_from(show_text, body, version, options, basis):
+    page = show_text(f"class A\n{body}", *options, version=version)
+    page.press("ArrowDown", "]", "p")
+    assert page.text("#basis") == basis
+    assert page.each("footer", "each.checkVisibility()") == [body == SOUND]
+
+
+def test_the_frames_before_and_after_stand_side_by_side_with_the_top_marked(show):
+    page = show(TEXTBOOK / "Shapes.class", "mixed")
+    page.click(".row", "dstore_2")
+    assert (values(page, ".stack", "before"), values(page, ".stack", "after")) == (["double"], [])
+    assert page.texts(".stack .top") == ["doubletop"]
+    assert values(page, ".locals", "before") == ["Shapes this", "null o"]
+    assert values(page, ".locals", "after") == ["Shapes this", "null o", "double d"]
+    assert page.each("#frames .changed", "[each.title, each.rowSpan]") == [["double", 2]]
+    page.press("End")
+    assert page.text(".locals .after") == "none: control does not go on"
+
+
+def test_the_frame_after_a_block_is_not_the_one_merged_at_the_next(show_text):
+    page = show_text("class A\nmethod static f(I)V\niload_0, ifeq out, fconst_0, fstore_0\nout: return")
+    page.click(".row", "fstore_0")
+    assert values(page, ".locals", "after") == ["float"]
+    page.press("ArrowDown")
+    assert values(page, ".locals", "before") == []
+
+
+def test_a_declared_frame_that_does_not_fit_stands_beside_what_arrives(show):
+    page = show(TEXTBOOK / "Search.class")
+    for instruction in "if_icmpge", "36 lload_2":
+        page.click(".row", instruction)
+        assert page.each("#misfit", "each.checkVisibility()") == [True]
+        assert page.text("#misfit-heading") == "The frame declared at 36 does not fit what arrives from 9"
+        assert page.texts("#misfit .wrong") == ["unset", "java/lang/String"]
+        assert values(page, "#misfit .locals", "arrives") == ["long[]", "java/lang/String", "long", "int"]
+    assert page.text("#remarks") == "declared frame, not checked"
+    assert values(page, "#frames .locals", "declared")[-1] == "java/lang/String"
+    page.press("Home")
+    assert page.each("#misfit", "each.checkVisibility()") == [False]
+
+
+def test_a_stack_of_the_wrong_depth_is_marked_where_it_differs(show_text):
+    page = show_text("class A\nmethod static f()V\niconst_0, goto x\nx: frame same, return", version=61)
+    assert page.each("#misfit .stack .wrong", "each.title") == ["int", ""]
+
+
+def test_a_rejected_method_opens_at_its_fault_with_the_path_to_it(show):
+    page = show(TEXTBOOK / "Unset.class")
+    assert page.text("#instruction") == "8: aload_1"
+    assert page.text("#complaints").startswith("error[unset-local]")
+    assert [text.split()[0] for text in page.texts(".block.on-path")] == ["0", "8"]
+    assert page.texts(".edge.on-path") == ["branch"]
+    assert "slot 1 is unset when the branch at 2 is taken" in page.text("#findings")
+
+
+def test_the_timeline_has_an_axis_and_takes_clicks(show):
+    page = show(TEXTBOOK / "Shapes.class", "pinned")
+    assert page.text("#reuse") == "slot 0 is reused; renumbering would gain nothing"
+    assert page.texts("#timeline .label") == ["byte[] big", "int later"]
+    assert page.texts(".axis span") == ["0", "5", "10", "15"]
+    assert page.boxes(".axis span")[1]["left"] == pytest.approx(page.boxes("#timeline .live")[0]["left"], abs=1)
+    assert page.each("#timeline .pinned", "each.title") == ["dead but pinned 6..14"]
+    page.click(".track", across=10.5 / 19)
+    assert page.text("#instruction") == "9: invokestatic java/lang/System.gc()V"
+    page.click(".axis", across=0.99)
+    assert page.text("#instruction") == "18: ireturn"
+
+
+def test_every_mark_is_in_the_legend(show):
+    page = show(TEXTBOOK / "Search.class")
+    explained = set(" ".join(page.each("#legend *", "each.className")).split())
+    marks = page.each(".track span, .edge, .row, .box", "each.getAttribute('class')")
+    not_marks = {"edge", "row", "unreached", "top", "before", "after", "arrives", "declared"}
+    assert set(" ".join(marks).split()) - not_marks <= explained
+    signs = {char for char in page.text("#drawing") if not char.isascii()}
+    assert (len(signs), signs - set(page.text("#legend"))) == (3, set())
+
+
+def test_the_source_follows_the_selection_and_a_click_on_it_selects(show):
+    page = show(TEXTBOOK / "Shapes.class", "scopes")
+    assert page.text("#source .selected").split() == "20 int a = 1;".split()
+    page.click("#source div", "a += b")
+    assert page.texts("#instruction, #remarks") == ["4: iload_1", "line 23"]
+    page.press("End")
+    assert "return a + c;" in page.text("#source .selected")
+
+
+def test_packages_are_shown_on_request(show):
+    page = show(TEXTBOOK / "Shapes.class", "parameter")
+    assert page.each(".locals .before .value", "each.innerText")[1] == "String text"
+    page.click("#packages")
+    assert page.each(".locals .before .value", "each.innerText")[1] == "java/lang/String text"
+
+
+def test_markup_in_a_source_file_stays_text(show, tmp_path):
+    write(tmp_path / "A.java", f"</script>{MARKUP}$data\u202e".encode())
+    page = show(write_classes(tmp_path, "class A\nsource A.java\nmethod static f()V\nline 1\nreturn"))
+    assert page.text("#source") == f"1</script>{MARKUP}$data\\u202e"
+    assert (page.texts("img"), len(page.texts("script")), page.evaluate("window.hit")) == ([], 2, None)
+
+
+def test_code_that_cannot_be_decoded_still_has_a_page(show_text):
+    page = show_text("class A\nmethod static f()V\nbytes ff")
+    page.press("ArrowDown", "ArrowRight", "ArrowLeft", "f", "0", "+")
+    assert "bad-opcode" in page.text("#findings")
+
+
+def test_markup_in_a_class_stays_text(show, tmp_path):
+    name = f"A{MARKUP}</script>"
+    data = make(f"""class "{name}"
+        method static "&amp\\"'$data()V"
+          ldc "</script><b>", astore_0, return
+          var 0 "{MARKUP}:Ljava/lang/String;" from 3 to end
+        method static "{MARKUP}()V"
+          return""")
+    page = show(write(tmp_path / "A.class", data))
+    assert (page.texts("h1"), page.evaluate("document.title")) == ([name], name)
+    assert page.text("#method") == "&amp\"'$data(): void"
+    assert page.text("#instruction") == '0: ldc "</script><b>"'
+    assert MARKUP in page.texts("#timeline")[0]
+    assert f'"{MARKUP}" is not a legal method name' in page.texts("#class-findings")[0]
+    assert (page.texts("img, h2 b"), len(page.texts("script")), page.evaluate("window.hit")) == ([], 2, None)
+
+
+def test_a_malformed_class_shows_only_its_finding(show, tmp_path):
+    page = show(write(tmp_path / "A.class", b"nonsense"))
+    page.press("ArrowDown")
+    assert page.texts("#class-findings")[0].startswith("error[not-a-class-file]")

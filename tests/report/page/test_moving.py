@@ -1,0 +1,144 @@
+"""Moving through the page by key, click and touch."""
+
+import pytest
+from support.samples import REPO
+
+TEXTBOOK = REPO / "corpus/textbook"
+WAYS = """class A
+method static choose(I)V
+  iload_0, lookupswitch 1: one 2: two 7: two default: other
+one: return
+two: nop, return
+other: aconst_null, athrow
+  return
+method static guarded()V
+  nop
+try: aconst_null, athrow
+first: pop, return
+second: pop, return
+  catch java/lang/Error from try to first using second
+  catch java/lang/Exception from try to first using first
+  catch any from try to first using second"""
+UP, DOWN, LEFT, RIGHT = "ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight"
+
+pytestmark = pytest.mark.browser
+
+
+def after(page, *keys):
+    """The offset that the keys lead to."""
+    page.press(*keys)
+    return int(page.text("#instruction").partition(":")[0])
+
+
+def test_the_keys_step_through_a_method(show):
+    page = show(TEXTBOOK / "Shapes.class", "sum")
+    assert [after(page, key) for key in (UP, "p", DOWN, "End", DOWN, UP, "Home")] == [0, 5, 6, 8, 8, 7, 0]
+
+
+def test_right_takes_a_branch_and_left_comes_back_the_same_way(show):
+    page = show(TEXTBOOK / "Search.class", "--infer")
+    assert after(page, *[RIGHT] * 8) == 36
+    assert [after(page, key) for key in (DOWN, LEFT, LEFT, DOWN)] == [37, 36, 9, 12]
+
+
+def test_left_forgets_the_way_after_a_jump(show):
+    page = show(TEXTBOOK / "Search.class", "--infer")
+    page.press(*[RIGHT] * 8)
+    page.click(".row", "ladd")
+    assert after(page, LEFT) == 16
+    page.click(".row", "36 lload_2")
+    assert (after(page, LEFT), page.texts("#predecessors button")) == (36, ["9 (branch)", "27 (branch)"])
+    assert after(page, DOWN, LEFT) == 27
+
+
+def test_right_stops_at_a_return_and_at_a_throw(show_text):
+    page = show_text(WAYS, "choose")
+    for text, offset in ("return", 36), ("athrow", 40):
+        page.click(".row", text)
+        assert (after(page, RIGHT), page.text("#successors")) == (offset, "nowhere in this method")
+
+
+def test_every_case_of_a_switch_can_be_taken(show_text):
+    page = show_text(WAYS, "choose")
+    page.press(RIGHT)
+    assert page.texts("#successors span") == ["36 (case 1)", "37 (case 2, 7)", "39 (default)"]
+    assert [after(page, RIGHT, DOWN, RIGHT), after(page, LEFT), after(page, "3")] == [37, 1, 39]
+    assert after(page, LEFT, RIGHT, "Escape", UP) == 0
+    page.press(DOWN)
+    page.click("#successors button", "case 1")
+    assert after(page) == 36
+
+
+def test_handlers_are_listed_in_their_order_and_can_be_followed(show_text):
+    page = show_text(WAYS, "guarded")
+    assert page.texts("#handlers button") == []
+    page.press(DOWN)
+    assert page.texts("#handlers span") == [
+        "5 (catch java/lang/Error)",
+        "3 (catch java/lang/Exception)",
+        "5 (catch any)",
+    ]
+    assert [after(page, "3"), after(page, LEFT), after(page, RIGHT, RIGHT, "Enter"), after(page, LEFT)] == [3, 1, 5, 2]
+    page.click("#handlers button", "Exception")
+    assert (after(page), page.texts(".stack .before .value")) == (3, ["java/lang/Exception"])
+
+
+@pytest.mark.parametrize("by_click", [True, False])
+def test_after_a_method_is_picked_the_keys_step_through_it(show, by_click):
+    page = show(TEXTBOOK / "Shapes.class")
+    if by_click:
+        page.click("#choose")
+        page.click("#methods button", "sum")
+    else:
+        page.press("/", DOWN, DOWN, "Enter")
+    assert [after(page, DOWN), after(page, "p"), page.text("#method")] == [1, 5, "sum(): void"]
+    page.press("]", "]", "[")
+    assert page.text("#method") == "parameter(String): void"
+
+
+def test_the_filter_narrows_the_methods_and_keeps_its_keys(show):
+    page = show(TEXTBOOK / "Shapes.class")
+    page.press("/", "p")
+    assert page.texts("#methods b") == ["parameter", "scopes", "pinned"]
+    page.press("I")
+    assert (page.text("#matches"), page.text("#method")) == ("1 of 8", "<init>(): void")
+    page.press("Enter")
+    assert page.text("#method") == "pinned(): int"
+    page.press("/", "z", "Enter", "Escape")
+    assert (after(page, DOWN), page.text("#method")) == (2, "pinned(): int")
+
+
+def test_tab_reaches_every_control(show):
+    page, reached = show(TEXTBOOK / "Search.class"), set()
+    controls = page.each("button:enabled, input, section", "each.checkVisibility() && (each.id || each.textContent)")
+    for _ in controls:
+        page.press("Tab")
+        reached.update(page.each(":focus", "each.id || each.textContent"))
+    assert {"graph-pane", "36 (branch)2", "fit"} <= set(filter(None, controls)) <= reached
+
+
+def test_the_address_keeps_the_place(show):
+    page = show(TEXTBOOK / "Shapes.class")
+    page.press("]", "p")
+    link = page.evaluate("location.href")
+    assert link.endswith("#method=sum%28%29V&offset=5")
+    page.click("#next-method")
+    page.click(".row", "return")
+    assert page.evaluate("location.hash").endswith("%29V&offset=2")
+    page.evaluate("history.back()")
+    page.wait_for("document.getElementById('instruction').textContent === '5: iload_2'")
+    page.open(link)
+    assert (page.text("#method"), after(page)) == ("sum(): void", 5)
+    page.open(link.replace("sum", "%gone").replace("=5", "=x"))
+    assert (page.text("#method"), after(page)) == ("<init>(): void", 0)
+
+
+def test_on_a_phone_buttons_do_what_the_keys_do(show):
+    page = show(TEXTBOOK / "Search.class", size=(360, 700), touch=True)
+    for button, offset in ("follow", 36), ("back", 9), ("down", 12), ("peak", 14), ("up", 13), ("fault", 9):
+        page.tap(f"#{button}")
+        page.wait_for(f"location.hash.endsWith('offset={offset}')")
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.each("#details", "each.scrollWidth - each.clientWidth") == [0]
+    for box in page.boxes("header button, footer button, #zoom button"):
+        assert (min(box["width"], box["height"]) >= 40, box["right"] <= 360, box["bottom"] <= 700) == (True,) * 3

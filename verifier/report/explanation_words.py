@@ -1,0 +1,71 @@
+"""What the listing, the graph and the page all say, so that they say it in the same words."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from verifier.api.explaining import Explanation, MethodExplanation
+from verifier.findings.records import ERROR, Finding
+from verifier.findings.traits import OK
+from verifier.report.cause import cause_lines, fix_call
+from verifier.report.terminal import printable
+from verifier.report.text import finding_lines
+
+_MOST_CASES = 8
+
+
+def explained_finding(explanation: Explanation, method: MethodExplanation, finding: Finding) -> list[str]:
+    cause, fix = method.causes[finding], fix_call(explanation.report, 0)
+    return finding_lines(explanation.result, finding) + ([] if cause is None else cause_lines(cause, finding, fix))
+
+
+def other_findings(explanation: Explanation) -> list[Finding]:
+    """Those on the class, and on methods whose code cannot be read."""
+    explained = {finding for method in explanation.methods for finding in method.causes}
+    return [finding for finding in explanation.result.findings if finding not in explained]
+
+
+def faults_of(method: MethodExplanation) -> dict[int, str]:
+    """The rule that is broken at each offset."""
+    return {each.offset: each.rule for each in method.causes if each.offset is not None and each.severity == ERROR}
+
+
+def edge_label(edge: Mapping[str, Any]) -> str:
+    if "catches" in edge:
+        return f"catch {edge['catches']}"
+    if "cases" not in edge:
+        return str(edge["kind"])
+    keys = [str(key) for key in edge["cases"] if key is not None]
+    cases = ", ".join(keys[:_MOST_CASES]) + f" and {len(keys) - _MOST_CASES:,} more" * (len(keys) > _MOST_CASES)
+    return ", ".join([f"case {cases}"] * bool(keys) + ["default"] * (None in edge["cases"]))
+
+
+def why_no_frame(method: MethodExplanation) -> str:
+    """The verifier stops at a method's first fault, so code that it did not check may well be reachable."""
+    return "not reached" if method.is_complete else "not checked"
+
+
+def basis(explanation: Explanation) -> str:
+    """Where the frames come from, if not from checking the code against its declared frames."""
+    if not explanation.methods:
+        return "no method has code" if not explanation.has_code else "no method's code can be read"
+    if explanation.report.is_inferred:
+        return "frames are inferred, without the declared ones"
+    return "frames are inferred, as the JVM does for this class" if explanation.methods[0].is_inferred else ""
+
+
+def notes(explanation: Explanation) -> Iterator[str]:
+    """What is missing from the explanation, and how to get it."""
+    methods, source_file = explanation.methods, printable(explanation.source_file or "")
+    if explanation.verdict != explanation.result.verdict:
+        yield f"the class is {explanation.verdict} because of a method that is not shown"
+    if any(method.method.verdict == OK and not method.frames for method in methods):
+        yield "some frames are left out, as they would take too much work to list"
+    has_locals = any(frame.locals for method in methods for frame in method.frames.values())
+    if (
+        has_locals
+        and not any(method.variables for method in methods)
+        and not explanation.result.source.endswith(".jasm")
+    ):
+        yield "there are no variable names; `javac -g` gives them"
+    if source_file and explanation.source is None and any(method.lines for method in methods):
+        yield f"the source, {source_file}, was not found or cannot be read; --source-root says where to look"

@@ -1,0 +1,1 @@
+"""`verify explain` as one self-contained page."""

@@ -11,7 +11,7 @@ from verifier.classfile import utf8
 JUDGE = Path(__file__).with_name("Judge.java")
 OPTIONS = [
     "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xmx512m",
-    "-XX:+IgnoreUnrecognizedVMOptions", "--add-opens=java.base/java.lang.invoke=ALL-UNNAMED",
+    "-XX:+IgnoreUnrecognizedVMOptions", "-Xlog:disable", "--add-opens=java.base/java.lang.invoke=ALL-UNNAMED",
     "-XX:+SuppressFatalErrorMessage", "-XX:-CreateCoredumpOnCrash",
 ]  # fmt: skip
 

@@ -8,7 +8,6 @@ from verifier.classfile import versions
 from verifier.findings.fault import Fault
 
 ANY_RELEASE: Final = 1 << 30
-_STRONG_ENCAPSULATION: Final = 16
 
 
 @final
@@ -19,7 +18,6 @@ class Jvm:
         self.release: Final = release
         self.enable_preview: Final = enable_preview
         self.checks_limits: Final = checks_limits
-        self.hides_unexported_packages: Final = release >= _STRONG_ENCAPSULATION
         self._dialects: Final[dict[int, Dialect]] = {}
 
     def dialect(self, major: i64) -> "Dialect":

@@ -2,19 +2,20 @@
 
 from typing import Final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from verifier.classfile import access
-from verifier.classfile.dialect import Jvm
 from verifier.classfile.intmap import IntMap
 from verifier.classfile.names import is_method_descriptor, package_of
-from verifier.classfile.symbols import bytes_of, descriptor_in, first_byte, name_in, text_of
+from verifier.classfile.symbols import bytes_of, descriptor_in, first_byte, intern, name_in, text_of
 from verifier.findings.budgets import MAX_METHOD_STEPS, STEPS_PER_LOOKUP, limit_exceeded
 from verifier.findings.fault import Fault
 from verifier.jdk.platforms import Platform
 from verifier.loading.hierarchy import LoadedClass
 
 _NOT_INHERITED: Final = access.PRIVATE | access.STATIC
+_JFR_EVENT: Final = intern(b"jdk/jfr/Event")
 
 
 def check_name(cls: LoadedClass) -> None:
@@ -36,7 +37,7 @@ def check_interface(interface: LoadedClass) -> None:
         raise Fault("class-as-interface", f"{text_of(interface.name)} is listed as an interface, but is a class")
 
 
-def check_access(cls: LoadedClass, supertype: LoadedClass, platform: Platform, jvm: Jvm) -> None:
+def check_access(cls: LoadedClass, supertype: LoadedClass, platform: Platform) -> None:
     header = supertype.header
     if header.is_sealed:
         if cls.name not in header.permitted or cls.is_platform != supertype.is_platform:
@@ -46,8 +47,11 @@ def check_access(cls: LoadedClass, supertype: LoadedClass, platform: Platform, j
     if header.flags & access.PUBLIC == 0 and not cls.shares_package_with(supertype):
         raise _inaccessible(supertype, "is not public, and lies in another package")
     if supertype.is_platform and not cls.is_platform and supertype.depth > 0:
-        if jvm.hides_unexported_packages and not platform.exports(package_of(supertype.name)):
-            raise _inaccessible(supertype, "lies in a package that the JDK does not export without --add-exports")
+        package = package_of(supertype.name)
+        if not platform.exports(package):
+            option = f"--add-exports {platform.export_of(package)}=ALL-UNNAMED"
+            why = f"lies in a package that the JDK does not export without --add-exports; pass {option}"
+            raise _inaccessible(supertype, why)
 
 
 def _sealed(supertype: LoadedClass, why: str) -> Fault:
@@ -83,7 +87,8 @@ def _check_overrides(cls: LoadedClass, superclass: LoadedClass) -> None:
 def note_final_methods(cls: LoadedClass) -> None:
     """Prepare a class for its first subclass."""
     cls.has_subclass = True
-    keys = cls.header.member_keys
+    # As HotSpot loads the flight recorder's Event, it takes `final` off the methods.
+    keys = vec[i64]() if cls.is_platform and cls.name == _JFR_EVENT else cls.header.member_keys
     for position in range(len(keys)):
         is_final = cls.header.flags_at(position) & (access.FINAL | _NOT_INHERITED) == access.FINAL
         if is_final and is_method_descriptor(descriptor_in(keys[position])):

@@ -131,11 +131,11 @@ class Loader:
                 derivation.note_final_methods(superclass)
             if not is_trusted:
                 derivation.check_superclass(cls, superclass)
-                derivation.check_access(cls, superclass, self._lookup.platform, self._lookup.jvm)
+                derivation.check_access(cls, superclass, self._lookup.platform)
         for interface in cls.interfaces:
             if interface.fault is None and not is_trusted:
                 derivation.check_interface(interface)
-                derivation.check_access(cls, interface, self._lookup.platform, self._lookup.jvm)
+                derivation.check_access(cls, interface, self._lookup.platform)
         derivation.check_name(cls)
 
 

@@ -20,13 +20,16 @@ _NUMBERS = re.compile(r"(?<![\w$/])\d+")
 
 
 def fingerprint(name: str, finding: Finding) -> Fingerprint:
-    """What identifies a finding in the class `name` from build to build: not its offsets, slots or sizes."""
+    """What identifies a finding in the class `name` from build to build: not its offsets, slots or sizes.
+
+    Nor the advice after a semicolon, nor why a class is missing: those depend on the release and on verify's version.
+    """
     if finding.missing is not None:
-        return name, finding.rule, finding.missing
+        return name, finding.missing
     if finding.target is not None:
         return name, finding.rule, finding.method or "", finding.target
     is_specific = finding.method is not None or finding.found is not None
-    details = [finding.expected or "", finding.found or ""] if is_specific else [finding.message]
+    details = [finding.expected or "", finding.found or ""] if is_specific else [finding.message.partition("; ")[0]]
     return name, finding.rule, finding.method or "", *[_NUMBERS.sub("", detail) for detail in details]
 
 

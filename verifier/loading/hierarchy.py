@@ -11,6 +11,8 @@ from verifier.classfile.symbols import NO_SYMBOL, Symbol
 from verifier.classpath.source import Source
 from verifier.findings.fault import Fault
 
+_MANY_MEMBERS: Final = 1 << 16
+
 
 @final
 class LoadedClass:
@@ -24,6 +26,8 @@ class LoadedClass:
         self.superclass: LoadedClass | None = None
         self.interfaces: Final[list[LoadedClass]] = []
         self.depth: i64 = 0
+        # At least as many as its interfaces have members, those of its supertypes included.
+        self.interface_members: i64 = 0
         self._leap: LoadedClass | None = None
         self.is_complete = False
         self.fault: Fault | None = None
@@ -38,6 +42,13 @@ class LoadedClass:
 
     def supertypes(self) -> list["LoadedClass"]:
         return self.interfaces if self.superclass is None else [self.superclass, *self.interfaces]
+
+    def count_interface_members(self) -> None:
+        """An interface that is reached twice counts twice, up to a number that no pool can hold."""
+        count = 0 if self.superclass is None else self.superclass.interface_members
+        for interface in self.interfaces:
+            count += interface.interface_members + len(interface.header.member_keys)
+        self.interface_members = min(count, _MANY_MEMBERS)
 
     def shares_package_with(self, other: "LoadedClass") -> bool:
         return self.is_platform == other.is_platform and package_of(self.name) == package_of(other.name)

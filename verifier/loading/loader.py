@@ -108,6 +108,7 @@ class Loader:
                 cls.interfaces.clear()
                 _blame(cls, Fault(_CIRCULAR, "its supertypes form a cycle"), cls.name)
                 return
+        cls.count_interface_members()
         if cls.header.fault is not None:
             _blame(cls, cls.header.fault, cls.name)
         try:

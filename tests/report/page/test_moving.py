@@ -1,5 +1,7 @@
 """Moving through the page by key, click and touch."""
 
+from itertools import pairwise
+
 import pytest
 from support.samples import REPO
 
@@ -140,5 +142,8 @@ def test_on_a_phone_buttons_do_what_the_keys_do(show):
         page.wait_for(f"location.hash.endsWith('offset={offset}')")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     assert page.each("#details", "each.scrollWidth - each.clientWidth") == [0]
+    ways = page.boxes("#ways :is(h3:not(:has(+ :empty)), button)")
+    assert all(first["right"] <= second["left"] for first, second in pairwise(ways))
+    assert page.boxes(".row.selected")[0]["bottom"] <= page.boxes("#zoom")[0]["top"]
     for box in page.boxes("header button, footer button, #zoom button"):
         assert (min(box["width"], box["height"]) >= 40, box["right"] <= 360, box["bottom"] <= 700) == (True,) * 3

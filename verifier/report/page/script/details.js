@@ -5,7 +5,7 @@ const MOST_NUMBERED_WAYS = 9;
 const findingTexts = (findings) => findings.map(({ text }) => element("pre", "", [text]));
 
 function setVerdict(id, subject, verdict) {
-  Object.assign(byId(id), { textContent: `${subject} ${verdict}`, className: `verdict ${verdict}` });
+  fill(id, [element("span", "", [`${subject} `]), verdict]).className = `verdict ${verdict}`;
 }
 
 function describeClass() {

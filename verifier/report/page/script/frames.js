@@ -56,7 +56,8 @@ function columnCells(column, area, limit, rows) {
 }
 
 function areaTable(columns, area, limit) {
-  const rows = slotRows(columns, area, limit);
+  // Empty rows up to the limit keep a table still from step to step. A mismatch needs only those that hold something.
+  const rows = slotRows(columns, area, columns[0].wrong ? 0 : limit);
   if (area === "stack") rows.reverse();
   const cells = columns.map((column) => columnCells(column, area, limit, rows));
   const head = element("tr", "", [area, ...columns.map(({ title }) => title)].map((text) => element("th", "", [text])));
@@ -66,7 +67,7 @@ function areaTable(columns, area, limit) {
   for (const [number, each] of cells.entries()) {
     for (const cell of each) cell?.classList.add(columns[number].title);
   }
-  const nothing = element("tr", "", [element("th", ""), element("td", "absent", ["no slots"])]);
+  const nothing = element("tr", "", [element("th", ""), element("td", "absent", ["empty"])]);
   return element("table", area, [element("thead", "", [head]), element("tbody", "", body.length ? body : [nothing])]);
 }
 

@@ -68,10 +68,10 @@ function highlightSelection() {
   revealSelection();
 }
 
-// Scrolls only when the row nears an edge of the pane, and then puts it in the middle.
+// Scrolls only when the row nears an edge of the pane or its buttons, and then puts it in the middle.
 function revealSelection() {
   const [row, view] = [selected.row.getBoundingClientRect(), pane.getBoundingClientRect()];
-  if (row.top < view.top + row.height || row.bottom > view.top + pane.clientHeight - 2 * row.height) {
+  if (row.top < view.top + row.height || row.bottom > byId("zoom").getBoundingClientRect().top) {
     pane.scrollTop += row.top - view.top - pane.clientHeight / 2;
   }
   if (row.left < view.left || row.right > view.left + pane.clientWidth) {

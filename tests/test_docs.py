@@ -12,6 +12,7 @@ from support.samples import REPO
 
 PAGES = [REPO / "README.md", *sorted((REPO / "docs").glob("*.md"))]
 CONSOLE = re.compile(r"^```console\n(.*?)^```", re.MULTILINE | re.DOTALL)
+PYTHON = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 SHELL_PRELUDE = f'verify() {{ {shlex.join(VERIFY)} "$@"; }}\n'
 
@@ -42,6 +43,14 @@ def test_commands(page):
 def test_python_sessions(page):
     failed, attempted = doctest.testfile(str(page), module_relative=False)
     assert (failed, attempted > 0) == (0, True)
+
+
+@pytest.mark.parametrize("page", pages_with("```python"))
+def test_python_programs(page):
+    """The blocks of a page run as one program."""
+    names = {}
+    for block in PYTHON.findall(page.read_text()):
+        exec(compile(block, page.name, "exec"), names)
 
 
 @pytest.mark.parametrize("page", pages_with("]("))

@@ -9,6 +9,7 @@ from verifier.classfile import access, names
 from verifier.classfile.binary import u2
 from verifier.classfile.pool import Pool
 from verifier.classfile.symbols import NO_SYMBOL, Symbol, text_of
+from verifier.findings.abridging import abridged
 from verifier.findings.fault import Fault
 
 HANDLER_SIZE: Final = 8
@@ -89,7 +90,7 @@ class Member:
 
     def label(self) -> str:
         """Of a method, as in `run(J)I`."""
-        return text_of(self.name) + text_of(self.descriptor)
+        return abridged(text_of(self.name)) + abridged(text_of(self.descriptor))
 
 
 @final

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from verifier.findings.abridging import abridged
+
 
 class Fault(Exception):
     """A broken rule, named as in the catalogue.
@@ -22,12 +24,13 @@ class Fault(Exception):
         stack_slot: int = -1,
         target: int = -1,
     ) -> None:
+        message = abridged(message)
         super().__init__(message)
         self.rule = rule
         self.message = message
         self.offset = offset
-        self.expected = expected
-        self.found = found
+        self.expected = None if expected is None else abridged(expected)
+        self.found = None if found is None else abridged(found)
         self.slot = slot
         self.stack_slot = stack_slot
         self.target = target

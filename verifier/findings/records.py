@@ -1,5 +1,6 @@
 """The results of a run, as plain data that the report formats only print."""
 
+from collections.abc import Mapping
 from typing import Final, Literal, NamedTuple, TypeAlias, final
 
 from verifier.findings.traits import OK, REJECTED, UNRESOLVED, Verdict, traits_of
@@ -49,6 +50,20 @@ class Absence(NamedTuple):
 
 
 NOTHING_ABSENT: Final = Absence()
+
+
+class Sequel(NamedTuple):
+    """What lies behind a finding at which the JVM stops: further `findings`, or code that could not be checked.
+
+    `unchecked` is then a digest of that code.
+    """
+
+    findings: tuple[Finding, ...] = ()
+    unchecked: str = ""
+
+
+Sequels: TypeAlias = Mapping[Finding, Sequel]
+NO_SEQUELS: Final[Sequels] = {}
 
 
 class Limit(NamedTuple):
@@ -105,6 +120,7 @@ class ClassResult:
         self.absent = absence.names
         self.unchecked = absence.references
         self.needs = absence.needs
+        self.sequels = NO_SEQUELS
 
     def objections(self) -> tuple[Finding, ...]:
         """All that can fail a run."""
@@ -114,7 +130,11 @@ class ClassResult:
         # A compiled class has no __dict__ for pickle to fill.
         absence = Absence(self.absent, self.unchecked, self.needs)
         arguments = self.source, self.name, self.findings, self.methods, self.source_file, absence
-        return ClassResult, arguments, (None, {"verdict": self.verdict, "exempted": self.exempted})
+        return (
+            ClassResult,
+            arguments,
+            (None, {"verdict": self.verdict, "exempted": self.exempted, "sequels": self.sequels}),
+        )
 
     def __repr__(self) -> str:
         return f"<ClassResult {self.source}: {self.verdict}, {len(self.findings)} findings>"

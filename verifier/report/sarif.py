@@ -11,6 +11,7 @@ from urllib.parse import quote
 from verifier import __version__
 from verifier.api.exempting import Fingerprint, fingerprint, identity
 from verifier.api.results import Report
+from verifier.findings.abridging import abridged
 from verifier.findings.catalogue import Rule, catalogue
 from verifier.findings.records import ClassResult, Finding
 from verifier.report.json_format import circumstances
@@ -41,7 +42,7 @@ def render(report: Report, roots: Sequence[str]) -> Iterator[str]:
                 "message": _text(f"{finding.message} ({', '.join(place_of(result, finding)) or result.source})"),
                 "locations": [_location(result, finding, roots)],
                 "partialFingerprints": {"verify/v1": _digest(fingerprint(identity(result), finding), seen)},
-                "properties": {"source": result.source, "verdict": result.verdict, "offset": finding.offset},
+                "properties": {"source": abridged(result.source), "verdict": result.verdict, "offset": finding.offset},
             }
             for result, finding in findings
         ],
@@ -76,7 +77,9 @@ def _location(result: ClassResult, finding: Finding, roots: Sequence[str]) -> di
     name = ".".join(filter(None, [identity(result), finding.method]))
     return {
         "physicalLocation": {"artifactLocation": {"uri": uri}, **region},
-        "logicalLocations": [{"fullyQualifiedName": printable(name), "kind": "member" if finding.method else "type"}],
+        "logicalLocations": [
+            {"fullyQualifiedName": printable(abridged(name)), "kind": "member" if finding.method else "type"}
+        ],
     }
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from verifier.api.overview import Example, Overview, archive_of
 from verifier.api.results import Report, Strictness
+from verifier.findings.abridging import abridged
 from verifier.findings.records import BASELINE, IGNORED, WARNING, ClassResult, Finding
 from verifier.findings.traits import UNRESOLVED, VERDICTS, leaves_open
 from verifier.report.tables import count_table, method_table, missing_table
@@ -52,7 +53,7 @@ def finding_lines(result: ClassResult, finding: Finding) -> list[str]:
     label = UNRESOLVED if leaves_open(finding.rule) else finding.severity
     return [
         f"{coloured(f'{label}[{finding.rule}]', label)}: {printable(finding.message)}",
-        f"  --> {printable(result.source)}{''.join(f', {printable(part)}' for part in place_of(result, finding))}",
+        f"  --> {', '.join(map(printable, [abridged(result.source), *place_of(result, finding)]))}",
         *([f"      the target is from {printable(finding.supplier)}"] if finding.supplier else []),
     ]
 
@@ -63,7 +64,7 @@ def place_of(result: ClassResult, finding: Finding) -> list[str]:
         parts.append(f"offset {finding.offset}")
     if finding.line is not None:
         parts.append(f"{result.source_file}:{finding.line}" if result.source_file else f"line {finding.line}")
-    return [part for part in parts if part]
+    return [abridged(part) for part in parts if part]
 
 
 def summary(report: Report) -> str:

@@ -4,6 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from verifier.api.assembling import asm as asm
+    from verifier.api.assembling import asm_text as asm_text
+    from verifier.api.assembling import dis as dis
     from verifier.api.crosschecking import crosscheck as crosscheck
     from verifier.api.diagnosing import causes as causes
     from verifier.api.exempting import compare_with as compare_with
@@ -23,6 +26,7 @@ if TYPE_CHECKING:
     from verifier.findings.records import Finding as Finding
 
 _HOMES = {
+    "api.assembling": ["asm", "asm_text", "dis"],
     "api.crosschecking": ["crosscheck"],
     "api.diagnosing": ["causes"],
     "api.exempting": ["compare_with", "ignore"],

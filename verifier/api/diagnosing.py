@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from verifier.api.results import Report
 from verifier.api.sessions import in_use
+from verifier.classpath.translated import lacks_frames
 from verifier.diagnosis.cause import Cause, find_cause
 from verifier.diagnosis.traces import Trace
 from verifier.drivers.choice import verify_methods
@@ -28,8 +29,9 @@ def causes(report: Report, *, infer: bool = False) -> CauseFinder:
             subject = report.session.open(report.session.sources[position])
         except Fault:
             return lambda method: None
+        infers = infer or lacks_frames(subject.source)
         states = {
-            state.method.label(): state for state in verify_methods(subject.cls, subject.lattice, always_infer=infer)
+            state.method.label(): state for state in verify_methods(subject.cls, subject.lattice, always_infer=infers)
         }
         return lru_cache(maxsize=1)(lambda method: Trace.again(states[method]) if method in states else None)
 

@@ -6,10 +6,13 @@ from collections.abc import Iterable
 from functools import partial
 from typing import NamedTuple
 
+from verifier.api.fixed_texts import plan_text_classes
 from verifier.api.results import BAD_INPUT, PASSED, UNDECIDED, Report
 from verifier.api.sessions import open_session
+from verifier.api.translating import is_assembler_text
 from verifier.classpath.archive import Entry
 from verifier.classpath.source import FileSource
+from verifier.classpath.translated import TranslatedSource
 from verifier.engine.environment import Environment, PathLike
 from verifier.engine.gather import gather
 from verifier.engine.judge import result_of
@@ -97,20 +100,28 @@ def fix(
         raise InputError("give either -o OUT or --in-place, not both")
     if out is None and not (in_place or dry_run):
         raise InputError("say where the result goes: -o OUT, --in-place or --dry-run")
+    texts = list(filter(is_assembler_text, inputs))
+    if in_place and texts:
+        raise InputError(f"{texts[0]}: a text cannot be fixed in place; write its classes with -o OUT")
     plan = RepairPlan(frames or compact_locals, compact_locals, allow_unresolved, list_changes)
     with open_session(inputs, environment, exclude, checks_limits=False) as session:
-        targets = {} if out is None or session.problems else plan_targets(inputs, os.fspath(out), force)
+        targets = {}
+        if out is not None and not session.problems and inputs != texts:
+            targets = {k: v for k, v in plan_targets(inputs, os.fspath(out), force).items() if k not in texts}
         outcomes = map_classes(session, partial(fix_class, plan), jobs, progress, _COST)
         leave_unneeded(session, outcomes)
         results = gather(session, [outcome.judgement for outcome in outcomes])
         fixes = [ClassFix(each.kind, result, each.changes) for each, result in zip(outcomes, results, strict=True)]
         report, changes = Report(session, results), _changes(session, outcomes)
         report.problems += changes.refusals()
+        tree = plan_text_classes(session, outcomes, os.fspath(out), overwrites=force) if texts and out else None
+        report.problems += tree.problems if tree else []
         if dry_run or report.exit_status() == BAD_INPUT:
             return FixReport(fixes, report, [])
         for path, target in targets.items():
             changes.write_copy(path, target)
-        return FixReport(fixes, report, changes.write_in_place() if in_place else list(targets.values()))
+        written = changes.write_in_place() if in_place else list(targets.values())
+        return FixReport(fixes, report, written + (tree.write() if tree else []))
 
 
 def fix_bytes(
@@ -143,6 +154,6 @@ def _changes(session: Session, outcomes: list[Attempt]) -> Changes:
             changes.entries.add(source, outcome.content)
         elif isinstance(source, FileSource) and isinstance(outcome.content, bytes):
             changes.classes[source.path] = outcome.content
-        elif outcome.content is not None:
+        elif outcome.content is not None and not isinstance(source, TranslatedSource):
             raise InputError(f"{source.label()}: a JDK's image cannot be rewritten")
     return changes

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from verifier.api.sessions import Inputs, open_session
+from verifier.api.translating import ASSEMBLER_SUFFIX
 from verifier.classpath.source import MemorySource, Source
 from verifier.engine.environment import Environment
 from verifier.engine.session import Session
@@ -14,8 +15,12 @@ from verifier.jdk.bundled import IndexedClass
 
 @contextmanager
 def open_class(cls: Inputs, environment: Environment | None) -> Iterator[tuple[Session, Source]]:
-    """A class file, a name on the class path, or the bytes of a class, which may be the first of several."""
-    name = cls if isinstance(cls, str) and not os.path.isfile(cls) and not cls.endswith(".class") else None
+    """A class file, a text, a name on the class path, or the bytes of a class, which may be the first of several."""
+    name = (
+        cls
+        if isinstance(cls, str) and not os.path.isfile(cls) and not cls.endswith((".class", ASSEMBLER_SUFFIX))
+        else None
+    )
     with open_session(cls if name is None else [], environment) as session:
         yield session, _first_input(session) if name is None else _named(session, name)
 
@@ -32,7 +37,7 @@ def with_code(source: Source) -> Source:
 def _first_input(session: Session) -> Source:
     if session.problems or not session.sources:
         raise InputError(session.problems[0] if session.problems else "there is no class")
-    if len(session.sources) > len(session.paths):
+    if len(session.sources) > len(session.paths) and not session.texts:
         raise InputError(f"{session.paths[0]!s} holds many classes; name one, and give this as --class-path")
     return session.sources[0]
 

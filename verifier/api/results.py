@@ -47,7 +47,9 @@ class Report:
         self.classes = classes
         self.is_inferred = is_inferred
         self.problems = session.problems
-        self.warnings = session.environment.class_path.warnings
+        self.warnings = session.environment.class_path.warnings + [
+            each for text in session.texts for each in text.warnings
+        ]
         self.excluded = session.excluded
         self.settings_file: str | None = None
         self._session: Session | bytes = session

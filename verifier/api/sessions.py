@@ -5,12 +5,14 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+from verifier.api.translating import SessionInput, translate
+from verifier.classpath.translated import TranslatedFile
 from verifier.engine.environment import Environment, default_environment
 from verifier.engine.session import Session
 
-# A class file, folder or archive, or the bytes of one class.
+# A class file, folder, archive or assembler text, or the bytes of one class.
 Input = str | os.PathLike[str] | bytes | bytearray | memoryview
-Inputs = Input | Iterable[Input]
+Inputs = Input | Iterable[Input | TranslatedFile]
 
 # Sessions share the symbol table, and often an environment.
 _ONE_AT_A_TIME = threading.RLock()
@@ -26,10 +28,16 @@ def open_session(
     inputs: Inputs, environment: Environment | None, exclude: Iterable[str] = (), *, checks_limits: bool = True
 ) -> Iterator[Session]:
     items = [inputs] if isinstance(inputs, str | os.PathLike | bytes | bytearray | memoryview) else inputs
-    paths = [os.fspath(item) if isinstance(item, str | os.PathLike) else bytes(item) for item in items]
+    paths, environment = [_plain(item) for item in items], environment or default_environment()
     globs = (exclude,) if isinstance(exclude, str) else tuple(exclude)
-    with _ONE_AT_A_TIME, in_use(Session(environment or default_environment(), paths, globs, checks_limits)) as session:
+    with _ONE_AT_A_TIME, in_use(Session(environment, translate(paths, environment), globs, checks_limits)) as session:
         yield session
+
+
+def _plain(item: Input | TranslatedFile) -> SessionInput:
+    if isinstance(item, str | os.PathLike):
+        return os.fspath(item)
+    return item if isinstance(item, TranslatedFile) else bytes(item)
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import os
 import stat
+from collections.abc import Sequence
 from typing import Final, final
 
 from verifier.classfile.reader import MAGIC, declared_name
@@ -10,6 +11,7 @@ from verifier.classpath import image
 from verifier.classpath.archive import STORED, Archive, Entry, OpenFiles, open_archive
 from verifier.classpath.jar import ARCHIVE_SUFFIXES, Jar, read_jar
 from verifier.classpath.source import FileSource, MemorySource, Source
+from verifier.classpath.translated import TranslatedFile
 from verifier.findings.budgets import MAX_ARCHIVE_NESTING, MAX_NESTED_ARCHIVE_BYTES, limit_exceeded
 from verifier.findings.fault import Fault, InputError
 
@@ -168,11 +170,15 @@ def _is_folder(child: os.DirEntry[str]) -> bool:
         return False
 
 
-def collect(paths: list[str | bytes], files: OpenFiles) -> Inputs:
+def collect(paths: Sequence[str | bytes | TranslatedFile], files: OpenFiles) -> Inputs:
     """An item that is bytes is the content of a class file."""
     inputs = Inputs(files)
     barren = []
     for path in paths:
+        if isinstance(path, TranslatedFile):
+            inputs.sources.extend(path.sources())
+            inputs.problems.extend(path.problems)
+            continue
         if isinstance(path, bytes):
             inputs.sources.append(MemorySource(path, f"<bytes {len(inputs.sources)}>", declared_name(path)))
             continue

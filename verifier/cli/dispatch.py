@@ -18,6 +18,8 @@ SUBCOMMANDS = {
     "fix": "Rewrite the limits and, on request, the frames.",
     "run": "Execute a method on the concrete interpreter.",
     "crosscheck": "Hold concrete runs against the inferred frames.",
+    "dis": "Print a class as assembler text.",
+    "asm": "Turn assembler text into classes.",
     "rules": "List the rules, or explain one.",
 }
 

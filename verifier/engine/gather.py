@@ -1,5 +1,7 @@
 """Joins the judgements on all inputs into results."""
 
+from verifier.classpath.source import Source
+from verifier.classpath.translated import at_text_lines
 from verifier.engine.judge import Judgement, inherited_findings, result_of
 from verifier.engine.session import Session
 from verifier.findings.records import ClassResult, verdict_of
@@ -13,12 +15,14 @@ def gather(session: Session, judgements: list[Judgement]) -> list[ClassResult]:
         for number in range(len(judgements)):
             for supertype in judgements[number].supertypes:
                 subtypes.setdefault(supertype, []).append(number)
-        _pass_down(results, subtypes, REJECTED)
-        _pass_down(results, subtypes, UNRESOLVED)
+        _pass_down(session.sources, results, subtypes, REJECTED)
+        _pass_down(session.sources, results, subtypes, UNRESOLVED)
     return results
 
 
-def _pass_down(results: list[ClassResult], subtypes: dict[int, list[int]], verdict: Verdict) -> None:
+def _pass_down(
+    sources: list[Source], results: list[ClassResult], subtypes: dict[int, list[int]], verdict: Verdict
+) -> None:
     """A class fares no better than its supertypes."""
     for origin in [number for number in subtypes if results[number].verdict == verdict]:
         inherited = tuple(inherited_findings(results[origin].name or "", results[origin].findings))
@@ -27,6 +31,6 @@ def _pass_down(results: list[ClassResult], subtypes: dict[int, list[int]], verdi
             number = pending.pop()
             result = results[number]
             if result.verdict != verdict and result.verdict != REJECTED:
-                result.findings += inherited
+                result.findings += at_text_lines(sources[number], inherited)
                 result.verdict = verdict_of(result.findings)
                 pending += subtypes.get(number, [])

@@ -1,6 +1,6 @@
 """One run's inputs, with the lookup and the loaders that they share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Final, final
 
 from mypy_extensions import i64
@@ -12,6 +12,7 @@ from verifier.classpath.archive import OpenFiles
 from verifier.classpath.inputs import collect
 from verifier.classpath.libraries import ClassPath
 from verifier.classpath.source import Source
+from verifier.classpath.translated import TranslatedFile
 from verifier.engine.environment import Environment
 from verifier.findings.records import Finding
 from verifier.frames.lattice import Lattice
@@ -41,7 +42,7 @@ class Session:
     def __init__(
         self,
         environment: Environment,
-        paths: list[str | bytes],
+        paths: Sequence[str | bytes | TranslatedFile],
         exclude: tuple[str, ...] = (),
         checks_limits: bool = True,
     ) -> None:
@@ -50,6 +51,7 @@ class Session:
         self.exclude: Final = exclude
         self.files: Final = OpenFiles()
         inputs = collect(paths, self.files)
+        self.texts: Final = [path for path in paths if isinstance(path, TranslatedFile)]
         release = ANY_RELEASE if environment.release is None else environment.release
         visible = [source for source in inputs.sources if source.release <= release]
         self.sources: Final = _without(visible, exclude) if exclude else visible

@@ -54,12 +54,12 @@ class Changes:
         """Gives the files that changed. One that is reached under two names is written once."""
         paths = {os.path.realpath(path): path for path in [*self.classes, *self._archives()]}
         for real, path in paths.items():
-            with _staged(real) as temporary:
+            with staged(real) as temporary:
                 self._write_file(path, temporary)
         return list(paths.values())
 
     def write_copy(self, path: str, target: str) -> None:
-        with _staged(os.path.realpath(target)) as temporary:
+        with staged(os.path.realpath(target)) as temporary:
             if os.path.isdir(path):
                 changed = {*self.classes, *self._archives()}
                 self._copy_folder(path, temporary, changed | {top for each in changed for top in _folders_above(each)})
@@ -105,7 +105,7 @@ def _folders_above(path: str) -> Iterator[str]:
 
 
 @contextmanager
-def _staged(target: str) -> Iterator[str]:
+def staged(target: str) -> Iterator[str]:
     """A free name beside `target`. What is made under it then takes the target's place, or is removed."""
     folder = os.path.dirname(target)
     temporary = os.path.join(folder, f".verify-{os.urandom(8).hex()}.tmp")

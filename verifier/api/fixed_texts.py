@@ -1,0 +1,27 @@
+"""Where `fix` puts the classes of assembler texts, which have no file of their own to be copied."""
+
+import os
+
+from verifier.api.overwriting import refuse_to_overwrite
+from verifier.classpath.translated import TranslatedSource
+from verifier.engine.repair_trials import Attempt
+from verifier.engine.session import Session
+from verifier.findings.fault import InputError
+from verifier.repair.class_tree import ClassTree
+
+_SUFFIX = ".class"
+
+
+def plan_text_classes(session: Session, outcomes: list[Attempt], out: str, *, overwrites: bool) -> ClassTree:
+    """They go below `out` by package, unless it names the file for a single class."""
+    is_one_file = out.endswith(_SUFFIX) and len(session.sources) == 1
+    tree = ClassTree(os.path.dirname(out) if is_one_file else out)
+    for source, outcome in zip(session.sources, outcomes, strict=True):
+        if isinstance(source, TranslatedSource):
+            name = os.path.basename(out).removesuffix(_SUFFIX) if is_one_file else outcome.judgement.name or ""
+            tree.add(name, outcome.content if isinstance(outcome.content, bytes) else source.read(), source.path)
+    refuse_to_overwrite(tree.files, sessions=[session])
+    taken = next(filter(os.path.lexists, tree.files), None)
+    if taken is not None and not overwrites:
+        raise InputError(f"{taken}: this exists already; --force overwrites it")
+    return tree

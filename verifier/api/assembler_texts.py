@@ -86,10 +86,8 @@ def _finish(session: Session, text: AssembledText) -> TranslatedFile:
         )
         # Version 50 can do without frames.
         obstacles = done.obstacles if int.from_bytes(cls.data[6:8]) > JAVA_6 else ()
-        for method, offset, message in done.remarks:
+        for method, offset, message in (*done.remarks, *obstacles):
             warnings.append(f"{text.path}:{lines.line_of(method, offset)}: {method}: {message}")
-        for method, offset, message in obstacles:
-            warnings.append(f"{text.path}:{lines.line_of(method, offset)}: {method} gets no computed frames: {message}")
         lacks_frames = bool(obstacles) and _fails_inference(session, _source(text.path, done.data), obstacles)
         classes.append(TranslatedClass(done.data, lines, lacks_frames))
     return TranslatedFile(text.path, tuple(classes), warnings=tuple(warnings))

@@ -15,7 +15,7 @@ from verifier.classpath.source import Source
 from verifier.drivers.limits import measure
 from verifier.engine.session import Session, Subject
 from verifier.findings.fault import Fault
-from verifier.repair.changes import FRAMES, differences
+from verifier.repair.changes import FRAMES, Obstacle, differences
 from verifier.repair.editing import declarable
 from verifier.repair.mending import write_frames
 
@@ -74,12 +74,16 @@ def _with_frames(subject: Subject, wanted: set[str]) -> Completion:
         if method.label() not in wanted:
             draft.methods[number] = written.methods[number]
     remarks = [Remark(note.method, None, note.message) for note in repair.notes if note.method in wanted]
-    obstacles = [
-        Remark(each.method.label(), each.fault.offset if each.fault.offset >= 0 else None, each.fault.message)
-        for each in repair.obstacles
+    remarks += _told(repair.assumptions, wanted, "the frames are not proved: ")
+    return Completion(draft.to_bytes(), remarks, _told(repair.obstacles, wanted, "no frames can be computed: "))
+
+
+def _told(obstacles: list[Obstacle], wanted: set[str], heading: str) -> list[Remark]:
+    return [
+        Remark(each.method.label(), each.fault.offset if each.fault.offset >= 0 else None, heading + each.fault.message)
+        for each in obstacles
         if each.method.label() in wanted
     ]
-    return Completion(draft.to_bytes(), remarks, obstacles)
 
 
 def _with_limits(written: ClassFile, framed: ClassFile, omissions: Sequence[Omissions]) -> bytes:

@@ -20,9 +20,11 @@ _CIRCULAR: Final = "circular-hierarchy"
 
 @final
 class Loader:
-    """Sees the classes that Java `release` would see."""
+    """Sees the classes that Java `release` would see. One that `forgives` loads every class that it can read."""
 
-    def __init__(self, lookup: Lookup, release: i64, parent: "Loader | None" = None) -> None:
+    def __init__(self, lookup: Lookup, release: i64, parent: "Loader | None" = None, *, forgives: bool = False) -> None:
+        self._forgives: Final = forgives
+        self._forgiving: Loader | None = None
         self._lookup: Final = lookup
         self._release: Final = release
         self._parent: Final = parent
@@ -56,9 +58,26 @@ class Loader:
         name = self._lookup.header(source).name
         if self.load(name).source is source:
             return self
-        loader = Loader(self._lookup, self._release, self)
+        loader = Loader(self._lookup, self._release, self, forgives=self._forgives)
         loader._complete(loader._register(name, LoadedClass(self._lookup.header(source), source)))
         return loader
+
+    def forgiving(self) -> "Loader":
+        """The loader through which to see what lies behind a class's failure to load."""
+        shared = self._parent or self
+        if shared._forgiving is None:
+            shared._forgiving = Loader(shared._lookup, shared._release, forgives=True)
+        return shared._forgiving
+
+    def derivation_faults(self, cls: LoadedClass) -> list[Fault]:
+        """The first for each supertype, where the JVM stops at the first of all."""
+        faults = []
+        for position, supertype in enumerate(cls.supertypes()):
+            try:
+                self._check_supertype(cls, supertype, as_superclass=position == 0)
+            except Fault as fault:
+                faults.append(fault.detached())
+        return faults
 
     def _begin(self, name: Symbol, source: Source | None) -> LoadedClass:
         if source is None:
@@ -109,12 +128,14 @@ class Loader:
                 _blame(cls, Fault(_CIRCULAR, "its supertypes form a cycle"), cls.name)
                 return
         cls.count_interface_members()
-        if cls.header.fault is not None:
+        is_readable = cls.header.superclass != NO_SYMBOL
+        if cls.header.fault is not None and not (self._forgives and is_readable):
             _blame(cls, cls.header.fault, cls.name)
         try:
             self._check(cls)
         except Fault as fault:
-            _blame(cls, fault.detached(), cls.name)
+            if not self._forgives or leaves_open(fault.rule):
+                _blame(cls, fault.detached(), cls.name)
         for supertype in supertypes:
             if supertype.fault is not None:
                 _blame(cls, supertype.fault, supertype.culprit)
@@ -122,7 +143,6 @@ class Loader:
     def _check(self, cls: LoadedClass) -> None:
         if cls.source is None:
             return
-        is_trusted = cls.is_platform and not cls.source.has_code
         superclass = cls.superclass
         if superclass is not None and superclass.fault is None:
             cls.place_below(superclass)
@@ -130,14 +150,20 @@ class Loader:
                 raise limit_exceeded(f"it has more than {MAX_HIERARCHY_DEPTH:,} superclasses")
             if not superclass.has_subclass:
                 derivation.note_final_methods(superclass)
-            if not is_trusted:
-                derivation.check_superclass(cls, superclass)
-                derivation.check_access(cls, superclass, self._lookup.platform)
+            self._check_supertype(cls, superclass, as_superclass=True)
         for interface in cls.interfaces:
-            if interface.fault is None and not is_trusted:
-                derivation.check_interface(interface)
-                derivation.check_access(cls, interface, self._lookup.platform)
+            self._check_supertype(cls, interface, as_superclass=False)
         derivation.check_name(cls)
+
+    def _check_supertype(self, cls: LoadedClass, supertype: LoadedClass, *, as_superclass: bool) -> None:
+        is_trusted = cls.is_platform and cls.source is not None and not cls.source.has_code
+        if is_trusted or supertype.fault is not None:
+            return
+        if as_superclass:
+            derivation.check_superclass(cls, supertype)
+        else:
+            derivation.check_interface(supertype)
+        derivation.check_access(cls, supertype, self._lookup.platform)
 
 
 def _blame(cls: LoadedClass, fault: Fault, culprit: Symbol) -> None:

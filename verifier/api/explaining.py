@@ -18,6 +18,7 @@ from verifier.classfile.describing import describe_constant, describe_instructio
 from verifier.classfile.model import ClassFile, Member
 from verifier.classfile.symbols import text_of
 from verifier.classfile.tables import Variable, line_starts, source_file, variables
+from verifier.classpath.translated import lacks_frames
 from verifier.diagnosis.cause import Cause, find_cause
 from verifier.diagnosis.snapshots import Snapshot, snapshots
 from verifier.diagnosis.traces import Trace
@@ -147,7 +148,7 @@ def _explain_methods(
     subject: Subject, chosen: set[Member], findings: list[Finding], infer: bool
 ) -> list[MethodExplanation]:
     states, limits = (
-        verify_methods(subject.cls, subject.lattice, always_infer=infer),
+        verify_methods(subject.cls, subject.lattice, always_infer=infer or lacks_frames(subject.source)),
         method_results(measure(subject.cls), findings),
     )
     by_method: dict[str | None, list[Finding]] = {}

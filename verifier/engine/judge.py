@@ -8,6 +8,7 @@ from verifier.classfile.model import ClassFile
 from verifier.classfile.symbols import NO_SYMBOL, text_of
 from verifier.classfile.tables import source_file
 from verifier.classpath.source import NOT_AN_INPUT, Source
+from verifier.classpath.translated import at_text_lines, lacks_frames, text_file
 from verifier.drivers.choice import verify_methods
 from verifier.drivers.limits import limit_of, measure
 from verifier.engine import wording
@@ -61,7 +62,10 @@ def judge(session: Session, source: Source, checks: Checks = AS_THE_JVM) -> Judg
 
 
 def result_of(source: Source, judgement: Judgement) -> ClassResult:
-    return ClassResult(source.label(), judgement.name, judgement.findings, judgement.methods, judgement.source_file)
+    findings, file = judgement.findings, judgement.source_file
+    if findings:
+        findings, file = at_text_lines(source, findings), text_file(source) or file
+    return ClassResult(source.label(), judgement.name, findings, judgement.methods, file)
 
 
 def unread(source: Source, fault: Fault) -> Judgement:
@@ -105,7 +109,7 @@ def _own_findings(session: Session, subject: Subject, infer: bool) -> list[Findi
         findings.append(wording.load_finding(loaded, loaded.fault))
     if loaded.header.fault is not None:
         findings += format_findings(cls)
-    for state in verify_methods(cls, subject.lattice, always_infer=infer):
+    for state in verify_methods(cls, subject.lattice, always_infer=infer or lacks_frames(subject.source)):
         if not state.is_sound() or state.doubts is not None:
             findings += wording.state_findings(state)
     return _each_missing_class_once(findings) if len(findings) > 1 else findings

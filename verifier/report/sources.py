@@ -9,6 +9,8 @@ from verifier.findings.records import ClassResult
 
 def source_path(result: ClassResult, roots: Sequence[str]) -> str | None:
     """Relative to the working folder if it lies under one of the roots; otherwise to its package root."""
+    if result.source_file == os.path.basename(result.source) and os.path.isfile(result.source):  # A text as input.
+        return os.path.relpath(result.source).replace(os.sep, "/")
     if result.name is None or not result.source_file:
         return None
     found = find_source(result.name, result.source_file, roots)

@@ -15,12 +15,11 @@ from verifier.classfile import opcodes as op
 from verifier.classfile.optable import OPS
 from verifier.classfile.reader import read_class
 from verifier.crosscheck.steering import Steering
-from verifier.interpreter.code import Body, Constants
+from verifier.interpreter.activation import Activation
+from verifier.interpreter.code import Body, RuntimePool
 from verifier.interpreter.execution import step
-from verifier.interpreter.frame import Frame
 from verifier.interpreter.model.binding import to_java
 from verifier.interpreter.model.number_text import primitive_text
-from verifier.interpreter.signals import Thrown
 from verifier.interpreter.types import Types
 
 pytestmark = pytest.mark.hotspot
@@ -78,17 +77,16 @@ def java(jdk, tmp_path_factory):
 @pytest.fixture(scope="module")
 def interpreter():
     cls, types = read_class(class_bytes(OPERATIONS)[0]), Types(lambda name: None)
-    bodies = {body.site.name: body for body in (Body(Constants(cls, types), m, m.code) for m in cls.methods)}
+    bodies = {body.site.name: body for body in (Body(RuntimePool(cls, types), m, m.code) for m in cls.methods)}
 
     def calculate(mnemonic, operands):
         body = bodies[mnemonic]
-        frame = Frame(body, 4, 4)
+        frame = Activation(body, 4, 4)
         frame.receive([to_java(None, *each) for each in zip(body.site.parameters, operands, strict=True)])
-        try:
-            while frame.result is None:
-                step(frame, Steering(types, 0))
-        except Thrown as thrown:
-            return thrown.throwable.type.java_name()
+        while frame.result is None:
+            step(frame, Steering(types))
+        if frame.has_thrown:
+            return frame.result.type.java_name()
         return primitive_text(body.site.result.descriptor, frame.result.number)
 
     return calculate

@@ -16,12 +16,11 @@ from verifier.api.sessions import open_session
 from verifier.api.verifying import verify
 from verifier.assembly import AssemblyError
 from verifier.crosscheck.steering import Steering
-from verifier.interpreter.code import Body, Constants
+from verifier.interpreter.activation import Activation
+from verifier.interpreter.code import Body, RuntimePool
 from verifier.interpreter.execution import step
-from verifier.interpreter.frame import Frame
 from verifier.interpreter.launch import VIOLATED
 from verifier.interpreter.lineage import lineage_in
-from verifier.interpreter.signals import Thrown
 from verifier.interpreter.types import Types
 from verifier.interpreter.values import Instance
 
@@ -73,8 +72,12 @@ def steps_without_fault(classes):
         subject = session.open(session.sources[0])
         types = Types(partial(lineage_in, subject.loader))
         for member in (member for member in subject.cls.methods if member.code):
-            body, world, seen = Body(Constants(subject.cls, types), member, member.code), Steering(types, 0), Counter()
-            first = Frame(body, member.code.max_stack, member.code.max_locals)
+            body, world, seen = (
+                Body(RuntimePool(subject.cls, types), member, member.code),
+                Steering(types),
+                Counter(),
+            )
+            first = Activation(body, member.code.max_stack, member.code.max_locals)
             receiver = [] if member.is_static() else [Instance(body.site.owner, [])]
             first.receive(receiver + [world.arbitrary(type) for type in body.site.parameters])
             world.pending.append(first)
@@ -85,14 +88,13 @@ def steps_without_fault(classes):
 
 
 def follow(frame, world, seen):
-    with suppress(Thrown):
-        while frame.result is None and seen[offset := frame.instruction.offset] < 8:
-            world.is_first_visit = seen[offset] == 0
-            seen[offset] += 1
-            for start, end, target, catch_type in frame.body.handlers:
-                if world.is_first_visit and start <= offset < end:
-                    world.fork_into_handler(frame, target, catch_type)
-            step(frame, world)
+    while frame.result is None and seen[offset := frame.instruction.offset] < 8:
+        world.is_first_visit = seen[offset] == 0
+        seen[offset] += 1
+        for row, handler in enumerate(frame.body.code.handlers()):
+            if world.is_first_visit and handler.start <= offset < handler.end:
+                world.fork_into_handler(frame, row)
+        step(frame, world)
 
 
 @pytest.mark.parametrize("writer", ["methods", "tangles", "assignments", "corpus"])

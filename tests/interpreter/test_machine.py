@@ -43,6 +43,12 @@ def main(code, helpers="", version=49, **options):
         ("words", ["a,b", "\U0001f600"], "[a,b, \U0001f600]"),
         ("text", ["null"], "null"),
         ("small", ["2"], "false"),
+        ("echo(J)J", [-(2**63)], "-9223372036854775808"),
+        ("echo(F)F", [float("-inf")], "-Infinity"),
+        ("echo", [True, "é"], "é"),
+        ("numbers", [[1, 2.5e-9]], "[1.0, 2.5E-9]"),
+        ("words", [["a,b", None]], "[a,b, null]"),
+        ("text", [None], "null"),
     ],
 )
 def test_arguments_and_results(method, arguments, text):
@@ -55,6 +61,8 @@ def test_arguments_and_results(method, arguments, text):
         ("main", [], "Echo has no method main; it has own()I, echo(J)J"),
         ("echo", ["1"], "several methods echo; give one of echo(J)J, echo(F)F"),
         ("own", ["1"], "1 argument will not do for own()I"),
+        ("small", [{}], "not dict"),
+        ("small", [1.5], 'cannot read "1.5" as an argument of type byte'),
         ("small", ["128"], 'cannot read "128" as an argument of type byte'),
         ("echo", ["yes", "c"], 'cannot read "yes" as an argument of type boolean'),
     ],
@@ -127,11 +135,6 @@ def test_linkage_errors(code, error):
         (f'ldc "a", ldc "(a)+", invokevirtual {STRING}.split(L{STRING};)[L{STRING};', '"(a)+"'),
         (f'ldc "%tY", iconst_0, anewarray {OBJECT}, invokestatic {STRING}.format(L{STRING};[L{OBJECT};)L{STRING};',
          "%t"),
-        ("invokedynamic f()V {handle invokestatic Case.boot()V}", "the bootstrap method Case.boot"),
-        ("ldc methodtype ()V", "the MethodType constant ()V"),
-        ("invokestatic Absent.f()V", "the class Absent is missing"),
-        ('ldc "a", instanceof Absent', "the class Absent is missing"),
-        ("iconst_1, anewarray [LAbsent;", "the class Absent is missing"),
     ],
 )  # fmt: skip
 def test_what_is_not_modelled_stops_the_run_by_name(code, named):
@@ -171,6 +174,28 @@ CONCAT = f"invokevirtual {STRING}.concat(L{STRING};)L{STRING};"
 )
 def test_the_memory_budget(code):
     assert "more than its 1 MiB of memory" in main(code, max_memory=1).ending.text
+
+
+@pytest.mark.parametrize(
+    ("code", "options"),
+    [
+        (f'getstatic java/lang/System.out:Ljava/io/PrintStream;, ldc "{"a" * 999}", '
+         f"invokevirtual java/io/PrintStream.print(L{STRING};)V", {}),
+        ("nop", {"trace": True}),
+    ],
+)  # fmt: skip
+def test_what_the_result_keeps_counts_as_memory(code, options):
+    result = main(f"loop: {code}, goto loop", max_memory=1, **options)
+    assert "more than its 1 MiB of memory" in result.ending.text
+    assert 0 < len(result.out) + 100 * len(result.events or []) < 1 << 17
+
+
+def test_output_that_a_writer_takes_costs_no_memory():
+    lengths = []
+    code = f'loop: ldc "{"a" * 999}", invokestatic java/lang/IO.print(L{OBJECT};)V, goto loop'
+    result = main(code, max_memory=1, max_steps=20_000, out=lambda text: lengths.append(len(text)))
+    assert "--max-steps" in result.ending.text
+    assert sum(lengths) > 1 << 17
 
 
 def test_garbage_costs_steps_but_no_memory():

@@ -8,7 +8,7 @@ from support.samples import class_bytes, write_classes
 from verifier.api.running import run
 from verifier.classfile.optable import OPS
 from verifier.interpreter.launch import THREW
-from verifier.interpreter.tracing import Step
+from verifier.interpreter.tracing import StepEvent
 
 RECORDER = runpy.run_path(str(PROGRAMS / "record.py"))
 
@@ -60,7 +60,7 @@ def test_the_programs_execute_every_opcode():
     executed = set()
 
     def note(event):
-        if isinstance(event, Step):
+        if isinstance(event, StepEvent):
             executed.update(event.instruction.split()[:2])
 
     for program in [class_bytes(RARE), *(CLASSES / f"{name}.class" for name in NAMES if name != "Recursion")]:

@@ -52,8 +52,9 @@ def test_names_in_the_trace_stay_text(tmp_path):
     assert '"\\x1b[2J\\n"' in cli("run", file, "--trace").out
 
 
-def test_an_uncaught_exception_is_printed_as_java_does():
-    done = cli("run", "Uncaught", cwd=CLASSES)
+def test_an_uncaught_exception_is_printed_as_java_does(monkeypatch):
+    monkeypatch.chdir(CLASSES)
+    done = cli("run", "Uncaught")
     assert (done.status, done.out) == (1, "before\n")
     assert done.err.startswith('Exception in thread "main" java.lang.IllegalStateException: wrapped\n\tat')
 

@@ -1,14 +1,14 @@
 """Holds concrete runs of every method against the frames that inference finds."""
 
 from collections.abc import Iterable
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from verifier.api import exempting
 from verifier.api.results import BAD_INPUT, FAILED, Report
 from verifier.api.sessions import Inputs, open_session
 from verifier.classpath.source import Source
-from verifier.crosscheck.survey import DEFAULT_RUNS, Survey, SurveyPlan, combined, survey_class
+from verifier.crosscheck.survey import DEFAULT_RUNS, Survey, Surveyor, SurveyPlan, combined
 from verifier.engine.environment import Environment
 from verifier.engine.gather import gather
 from verifier.engine.judge import Judgement, judge
@@ -16,8 +16,10 @@ from verifier.engine.session import Session
 from verifier.engine.workers import Progress, map_classes
 from verifier.findings.fault import Fault, InputError
 from verifier.interpreter.lineage import lineage_if_loadable
+from verifier.loading.loader import Loader
 
-_COST_PER_RUN = 20
+_COST_PER_RUN = 5
+_KEPT_LOADERS = 4
 
 
 class CrosscheckResult(NamedTuple):
@@ -44,7 +46,7 @@ def crosscheck(
 ) -> CrosscheckResult:
     """Run each method whose name, as in `p/A.run(J)I`, holds `only`, with `runs` seeds counted from `seed`."""
     with open_session(inputs, environment, exclude) as session:
-        task = partial(_survey, SurveyPlan(seed, runs, only))
+        task = _Surveying(SurveyPlan(seed, runs, only))
         results = map_classes(session, task, jobs, progress, _COST_PER_RUN * runs)
         survey = combined([survey for _, survey in results if survey is not None])
         if only and not (survey.methods or survey.unfinished or session.problems):
@@ -55,11 +57,24 @@ def crosscheck(
         return CrosscheckResult(survey, report)
 
 
-def _survey(plan: SurveyPlan, session: Session, source: Source) -> tuple[Judgement, Survey | None]:
-    judgement = judge(session, source)
-    try:
-        subject = session.open(source)
-    except Fault:
-        return judgement, None
-    lineage = partial(lineage_if_loadable, subject.loader)
-    return judgement, survey_class(source.label(), subject.cls, subject.lattice, lineage, plan)
+class _Surveying:
+    """The task for one class. Classes that share a loader share what the interpreter has learnt of their types."""
+
+    def __init__(self, plan: SurveyPlan) -> None:
+        self._plan = plan
+        self._surveyor_for = lru_cache(_KEPT_LOADERS)(self._new_surveyor)
+
+    def __reduce__(self) -> tuple[type["_Surveying"], tuple[SurveyPlan]]:
+        return _Surveying, (self._plan,)
+
+    def _new_surveyor(self, loader: Loader) -> Surveyor:
+        return Surveyor(partial(lineage_if_loadable, loader), self._plan)
+
+    def __call__(self, session: Session, source: Source) -> tuple[Judgement, Survey | None]:
+        try:
+            subject = session.open(source)
+        except Fault:
+            return judge(session, source), None
+        source.parsed = subject.cls  # The judge need not read it again.
+        judgement = judge(session, source)
+        return judgement, self._surveyor_for(subject.loader).survey(source.label(), subject.cls, subject.lattice)

@@ -1,29 +1,26 @@
 """Runs a method on the concrete interpreter."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import NamedTuple
 
-from verifier.api.locating import open_class, with_code
+from verifier.api.locating import open_class
 from verifier.api.results import FAILED, PASSED, UNDECIDED
+from verifier.api.run_library import SessionLibrary
 from verifier.api.sessions import Input
-from verifier.classfile.model import ClassFile
-from verifier.classfile.symbols import symbol_of, text_of
-from verifier.classpath.source import Source
+from verifier.classfile.symbols import text_of
 from verifier.drivers.limits import limit_of, measure
 from verifier.engine.environment import Environment
-from verifier.engine.judge import Judgement, judge, result_of, unread
-from verifier.engine.session import Session, Subject
-from verifier.findings.fault import Fault, InputError
+from verifier.findings.fault import InputError
 from verifier.findings.records import ClassResult
-from verifier.findings.traits import OK, REJECTED
+from verifier.findings.traits import REJECTED
 from verifier.interpreter import launch, utf16
-from verifier.interpreter.budget import DEFAULT_MEBIBYTES, DEFAULT_STEPS, Allowance
+from verifier.interpreter.entry import word_for
 from verifier.interpreter.launch import Ending
-from verifier.interpreter.lineage import lineage_in
-from verifier.interpreter.machine import Console, Library, Machine
+from verifier.interpreter.machine import Console, Machine
+from verifier.interpreter.meter import CHAR_BYTES, DEFAULT_MEBIBYTES, DEFAULT_STEPS, Allowance, Meter
 from verifier.interpreter.model.platform import Model
-from verifier.interpreter.tracing import Event, Tracer
+from verifier.interpreter.signals import ClassRefused
+from verifier.interpreter.tracing import Event, Tracer, size_of_event
 
 REFUSED = "refused"
 
@@ -40,7 +37,10 @@ class Peak(NamedTuple):
 
 
 class RunResult(NamedTuple):
-    """`out` and `err` hold what no writer took. `refused` is a class that the run needed and did not pass."""
+    """`out` and `err` hold what no writer took. `refused` is a class that the run needed and did not pass.
+
+    `events` is the trace, if it was to be kept.
+    """
 
     ending: Ending
     instructions: int
@@ -48,10 +48,13 @@ class RunResult(NamedTuple):
     err: str
     peaks: list[Peak]
     refused: ClassResult | None
+    events: list[Event] | None = None
 
     def exit_status(self) -> int:
         if self.refused is not None:
             return FAILED if self.refused.verdict == REJECTED else UNDECIDED
+        if self.ending.missing is not None:
+            return UNDECIDED
         statuses = {launch.RETURNED: PASSED, launch.EXITED: self.ending.status & 0xFF, launch.STOPPED: UNDECIDED}
         return statuses.get(self.ending.kind, FAILED)
 
@@ -59,7 +62,7 @@ class RunResult(NamedTuple):
 def run(
     cls: Input | Sequence[bytes],
     method: str = "main",
-    arguments: Sequence[str] = (),
+    arguments: Sequence[object] = (),
     environment: Environment | None = None,
     *,
     verify: bool = True,
@@ -67,84 +70,66 @@ def run(
     max_memory: int = DEFAULT_MEBIBYTES,
     out: Writer | None = None,
     err: Writer | None = None,
-    trace: Callable[[Event], None] | None = None,
+    trace: Callable[[Event], None] | bool | None = None,
 ) -> RunResult:
     """Run a method of a class file, of a class named on the class path, or of the first of some classes' bytes.
 
-    `arguments` are written as on the command line, and `max_memory` is in MiB. With `trace`, which is
-    given each call, step and return as it happens, the result has `peaks`.
+    `arguments` are numbers, strings, bools, None and lists, or words as on the command line. `trace` is given
+    each call, step and return as it happens; `trace=True` keeps them in the result. `max_memory` is in MiB,
+    and counts the output and the events that are kept.
     """
+    words = [word_for(argument) for argument in ([arguments] if isinstance(arguments, str) else arguments)]
+    meter = Meter(Allowance(max_steps, max_memory))
+    out_stream, err_stream = _Stream(out, meter), _Stream(err, meter)
+    events: list[Event] = []
+
+    def keep(event: Event) -> None:
+        meter.keep(size_of_event(event))
+        events.append(event)
+
+    tracer = Tracer(trace if callable(trace) else keep) if trace else None
     with open_class(cls, environment) as (session, source):
         if source.is_platform:
             raise InputError(f"{text_of(source.name)} belongs to the platform, whose code the interpreter does not run")
-        classes = _Classes(session, verify)
-        streams = _Stream(out), _Stream(err)
-        tracer = None if trace is None else Tracer(trace)
         try:
-            main = classes.start_from(source)
-        except _Refused as refusal:
-            return RunResult(Ending(REFUSED), 0, "", "", [], refusal.result)
-        library = Library(partial(lineage_in, main.loader), classes.load)
-        machine = Machine(library, Model(), Console(*streams), Allowance(max_steps, max_memory), tracer)
-        try:
-            ending, refused = launch.launch(machine, text_of(main.cls.name), method, arguments), None
-        except _Refused as refusal:
+            library = SessionLibrary(session, source, verifies=verify)
+            machine = Machine(library, Model(), Console(out_stream, err_stream), meter, tracer)
+            ending, refused = launch.launch(machine, library.main_name, method, words), None
+        except ClassRefused as refusal:
             ending, refused = Ending(REFUSED), refusal.result
-        peaks = [] if tracer is None else _peaks(tracer)
-        return RunResult(ending, machine.budget.instructions, streams[0].kept(), streams[1].kept(), peaks, refused)
-
-
-class _Refused(Exception):
-    def __init__(self, source: Source, judgement: Judgement) -> None:
-        self.result = result_of(source, judgement)
-
-
-class _Classes:
-    """Reads and verifies each class when the run first needs it."""
-
-    def __init__(self, session: Session, verify: bool) -> None:
-        self._session = session
-        self._verify = verify
-
-    def start_from(self, source: Source) -> Subject:
-        self._main = self._open(source)
-        return self._main
-
-    def load(self, name: str) -> ClassFile | None:
-        if name == text_of(self._main.cls.name):
-            return self._main.cls
-        source = self._main.loader.load(symbol_of(name)).source
-        return None if source is None or source.is_platform else self._open(source).cls
-
-    def _open(self, source: Source) -> Subject:
-        try:
-            source = with_code(source)
-            subject = self._session.open(source)
-        except Fault as fault:
-            raise _Refused(source, unread(source, fault)) from None
-        if self._verify:
-            refusal = _Refused(source, judge(self._session, source))
-            if refusal.result.verdict != OK:
-                raise refusal
-        return subject
+        return RunResult(
+            ending=ending,
+            instructions=meter.instructions,
+            out=out_stream.kept(),
+            err=err_stream.kept(),
+            peaks=[] if tracer is None else _peaks(tracer),
+            refused=refused,
+            events=events if trace is True else None,
+        )
 
 
 class _Stream:
     """Turns UTF-16 units into text as Java's encoder does: a lone surrogate becomes a question mark."""
 
-    def __init__(self, write: Writer | None) -> None:
-        self._kept: list[str] = []
-        self._write = write or self._kept.append
+    def __init__(self, write: Writer | None, meter: Meter) -> None:
+        self._kept = bytearray()
+        self._write = write
+        self._meter = meter
         self._waiting = ""
 
     def __call__(self, units: str) -> None:
         units, self._waiting = self._waiting + units, ""
         if "\ud800" <= units[-1:] <= "\udbff":
             units, self._waiting = units[:-1], units[-1]
-        self._write(utf16.join_pairs(units).encode("utf-8", "replace").decode())
+        encoded = utf16.join_pairs(units).encode("utf-8", "replace")
+        if self._write is None:
+            self._meter.keep(CHAR_BYTES * len(encoded))
+            self._kept += encoded
+        else:
+            self._write(encoded.decode())
 
     def kept(self) -> str:
-        return "".join(self._kept)
+        return self._kept.decode()
 
 
 def _peaks(tracer: Tracer) -> list[Peak]:

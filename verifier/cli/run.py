@@ -12,8 +12,8 @@ from verifier.api.running import RunResult, run
 from verifier.cli.options import environment_options, format_option
 from verifier.cli.output import complain_of, print_lines
 from verifier.engine.environment import Environment
-from verifier.interpreter.budget import DEFAULT_MEBIBYTES, DEFAULT_STEPS
 from verifier.interpreter.launch import RETURNED, THREW
+from verifier.interpreter.meter import DEFAULT_MEBIBYTES, DEFAULT_STEPS
 from verifier.interpreter.tracing import Event
 from verifier.report import trace as report
 from verifier.report.terminal import printable
@@ -45,7 +45,7 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]
 )  # fmt: skip
 @click.option(
     "--max-memory", type=click.IntRange(min=1), default=DEFAULT_MEBIBYTES, metavar="MIB",
-    help=f"Stop when the program holds more than this. Default: {DEFAULT_MEBIBYTES:,}.",
+    help=f"Stop when the program's objects and its kept output need more. Default: {DEFAULT_MEBIBYTES:,}.",
 )  # fmt: skip
 @format_option("text", "json")
 @click.option("--jobs", type=click.IntRange(min=1), expose_value=False, hidden=True)
@@ -71,9 +71,8 @@ def command(
         run, cls, method, arguments, environment, verify=not no_verify, max_steps=max_steps, max_memory=max_memory
     )
     if format == "json":
-        events: list[Event] = []
-        result = start(trace=events.append if trace else None)
-        print_lines(report.render_json(result, events if trace else None))
+        result = start(trace=trace)
+        sys.stdout.writelines(report.json_pieces(result))
     else:
         out, err = _Screen(sys.stdout), _Screen(sys.stderr)
         result = start(out=out.write, err=err.write, trace=out.write_event if trace else None)

@@ -2,18 +2,22 @@
 
 from typing import Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from verifier.classfile import opcodes as op
+from verifier.classfile.decoder import decode
+from verifier.classfile.intmap import zeros
+from verifier.classfile.model import Code
 from verifier.crosscheck.agreement import Judge
 from verifier.crosscheck.steering import Steering
 from verifier.findings.fault import Fault
-from verifier.frames.frame import Frame as TypedFrame
+from verifier.frames.frame import Frame
+from verifier.interpreter.activation import Activation
 from verifier.interpreter.code import Body
 from verifier.interpreter.execution import step
-from verifier.interpreter.frame import Frame
-from verifier.interpreter.signals import Thrown, Violation
-from verifier.interpreter.values import Instance, Value
+from verifier.interpreter.signals import Violation
+from verifier.interpreter.values import Value
 from verifier.rules.state import MethodState
 
 # A path ends after this many instructions that have run before. A subroutine may need more to come back.
@@ -31,97 +35,121 @@ class Exploration:
     a block, each still follows from the one before, so a wrong rule shows even where it led to the fault.
     """
 
-    def __init__(self, body: Body, analysis: MethodState, trace: dict[int, TypedFrame], judge: Judge) -> None:
+    def __init__(
+        self, body: Body, analysis: MethodState, trace: dict[int, Frame], judge: Judge, world: Steering
+    ) -> None:
         self._body: Final = body
         self._judge: Final = judge
-        self._inferred: Final = trace
+        self._world: Final = world
+        self._inferred: Final[list[Frame | None]] = [None] * body.code.length
+        for offset, frame in trace.items():
+            self._inferred[offset] = frame
         self._fault_at: Final[i64] = -1 if analysis.fault is None else analysis.fault.offset
-        self._unsettled: Final = set() if analysis.fault is None else _block_starts(body)
+        self._unsettled: Final = None if analysis.fault is None else _block_starts(body.code)
         self.max_stack: Final = analysis.stack_use.needed()
         self._max_locals: Final = analysis.locals_use.needed()
-        self._covered: Final = bytearray(body.code.length)
+        self._frame_cost: Final = self.max_stack + self._max_locals + 16
+        self.covered_instructions: i64 = 0
         self.peak: i64 = 0
         self.steps: i64 = 0
         # Where the last disagreement was found.
         self.offset: i64 = 0
-        self._visited = bytearray()
+        # For each offset, the number of the last run that reached it, counted from 1.
+        self._last_run = zeros(body.code.length)
+        self._runs: i64 = 0
         self._work: i64 = 0
-        # For each handler, the locals with which it was last entered.
-        self._thrown_with: list[list[Value] | None] = []
-
-    def covered_instructions(self) -> int:
-        return self._covered.count(1)
+        # For each handler, a frame with the locals with which it was last entered.
+        self._thrown_from: list[Activation | None] = []
 
     def run(self, seed: i64) -> str | None:
         """The first disagreement, which depends on nothing but the method and the seed."""
-        world = Steering(self._body.constants.types, seed)
-        self._visited = bytearray(len(self._covered))
-        self._thrown_with = [None] * len(self._body.handlers)
+        world = self._world
+        world.restart(seed)
+        if self._body.code.handler_count > 0:
+            self._thrown_from = [None] * self._body.code.handler_count
+        self._runs += 1
         self._work = 0
         self.offset = 0
         try:
-            world.pending.append(self._first_frame(world))
-            while world.pending and self._work < MAX_WORK:
-                self._follow(world.pending.pop(), world)
+            self._follow(self._first_frame())
+            while len(world.pending) > 0 and self._work < MAX_WORK:
+                self._follow(world.pending.pop())
         except (Violation, Fault) as violation:
             return str(violation)
         return None
 
-    def _first_frame(self, world: Steering) -> Frame:
+    def _first_frame(self) -> Activation:
         site = self._body.site
-        receiver: list[Value] = [] if self._body.member.is_static() else [Instance(site.owner, [])]
-        frame = Frame(self._body, self.max_stack, self._max_locals)
-        frame.receive(receiver + [world.arbitrary(parameter) for parameter in site.parameters])
+        arguments: list[Value] = [] if self._body.member.is_static() else [self._world.allocate(site.owner)]
+        for parameter in site.parameters:
+            arguments.append(self._world.arbitrary(parameter))
+        frame = Activation(self._body, self.max_stack, self._max_locals)
+        frame.receive(arguments)
         return frame
 
-    def _follow(self, frame: Frame, world: Steering) -> None:
+    def _follow(self, frame: Activation) -> None:
+        world = self._world
         patience: i64 = _PATIENCE
-        while frame.result is None and patience > 0 and self._work < MAX_WORK:
-            offset = self.offset = frame.instruction.offset
-            mismatch = self._judge.mismatch(frame, self._inferred.get(offset))
-            if mismatch is not None and offset not in self._unsettled:
-                raise Violation(mismatch)
-            if mismatch is not None or offset == self._fault_at:
-                break
+        while frame.result is None and patience > 0 and self._work < MAX_WORK and self._agrees(frame):
+            operation = frame.instruction.operation
             patience -= 1
-            world.is_first_visit = self._visited[offset] == 0
+            world.is_first_visit = self._last_run[self.offset] != self._runs
             if world.is_first_visit:
-                self._visited[offset] = self._covered[offset] = 1
-                is_call = frame.instruction.operation == op.JSR or frame.instruction.operation == op.JSR_W
+                is_call = operation == op.JSR or operation == op.JSR_W
                 patience = max(patience, _PATIENCE_IN_SUBROUTINE if is_call else _PATIENCE)
-                self._throw_to_handlers(frame, world)
-                self._charge(len(frame.instruction.targets))
-            self._charge(1)
+                self._visit(frame)
+            self._work += self._frame_cost
             self.steps += 1
-            if self._work >= MAX_WORK or not self._advance(frame, world):
+            if self._work >= MAX_WORK:
                 break
+            surprise = None if world.is_first_visit else world.surprise(operation)
+            if surprise is None:
+                step(frame, world)
+            else:
+                frame.throw(surprise)
         self.peak = max(self.peak, frame.peak)
 
-    def _advance(self, frame: Frame, world: Steering) -> bool:
-        try:
-            step(frame, world)
-        except Thrown:
-            return False
-        return True
+    def _agrees(self, frame: Activation) -> bool:
+        """False where inference has nothing to say. Raises a Violation where it is wrong."""
+        offset = self.offset = frame.instruction.offset
+        mismatch = self._judge.mismatch(frame, self._inferred[offset])
+        if mismatch is not None and (self._unsettled is None or offset not in self._unsettled):
+            raise Violation(mismatch)
+        return mismatch is None and offset != self._fault_at
 
-    def _throw_to_handlers(self, frame: Frame, world: Steering) -> None:
-        self._work += len(self._body.handlers)
-        for row, (start, end, target, catch_type) in enumerate(self._body.handlers):
-            if start <= frame.instruction.offset < end and self._work < MAX_WORK:
-                self._charge(2)
-                if self._thrown_with[row] != frame.locals:
-                    self._thrown_with[row] = frame.locals.copy()
-                    world.fork_into_handler(frame, target, catch_type)
+    def _visit(self, frame: Activation) -> None:
+        if self._last_run[self.offset] == 0:
+            self.covered_instructions += 1
+        self._last_run[self.offset] = self._runs
+        if self._body.code.handler_count > 0:
+            self._throw_to_handlers(frame)
+        self._work += self._frame_cost * len(frame.instruction.targets)
 
-    def _charge(self, frames: i64) -> None:
-        self._work += frames * (self.max_stack + self._max_locals + 16)
+    def _throw_to_handlers(self, frame: Activation) -> None:
+        code, copy = self._body.code, None
+        self._work += code.handler_count
+        for row in range(code.handler_count):
+            if code.handler_start(row) <= self.offset < code.handler_end(row) and self._work < MAX_WORK:
+                self._work += 2 * self._frame_cost
+                before = self._thrown_from[row]
+                if before is None or not _are_same(before.locals, frame.locals):
+                    copy = frame.copy() if copy is None else copy
+                    self._thrown_from[row] = copy
+                    self._world.fork_into_handler(frame, row)
 
 
-def _block_starts(body: Body) -> set[int]:
+def _are_same(slots: vec[Value], others: vec[Value]) -> bool:
+    slot: i64 = 0
+    while slot < len(slots) and slots[slot] is others[slot]:
+        slot += 1
+    return slot == len(slots)
+
+
+def _block_starts(code: Code) -> set[int]:
     starts = {0}
-    for start, end, target, _ in body.handlers:
-        starts.update([start, end, target])
-    for instruction in body.instructions:
+    for handler in code.handlers():
+        starts.update([handler.start, handler.end, handler.target])
+    for instruction in decode(code):
         if instruction.targets:
             starts.update([*instruction.targets, instruction.offset + instruction.length])
     return starts

@@ -1,18 +1,19 @@
 """Cross-checks every method of one class."""
 
 from collections.abc import Callable
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, final
 from zlib import crc32
 
-from verifier.classfile.model import ClassFile
+from verifier.classfile.model import ClassFile, Member
 from verifier.classfile.symbols import bytes_of
 from verifier.crosscheck.agreement import Judge
 from verifier.crosscheck.exploration import Exploration
+from verifier.crosscheck.steering import Steering
 from verifier.drivers.choice import inferred
 from verifier.findings.fault import Fault
-from verifier.frames.frame import Frame as TypedFrame
+from verifier.frames.frame import Frame
 from verifier.frames.lattice import Lattice
-from verifier.interpreter.code import Body, Constants
+from verifier.interpreter.code import Body, RuntimePool
 from verifier.interpreter.types import Lineage, Types
 
 DEFAULT_RUNS: Final = 2
@@ -65,43 +66,51 @@ def combined(surveys: list[Survey]) -> Survey:
     )
 
 
-def survey_class(
-    source: str, cls: ClassFile, lattice: Lattice, lineage: Callable[[str], Lineage | None], plan: SurveyPlan
-) -> Survey:
-    lattice = lattice.for_inference()
-    types = Types(lineage)
-    constants, judge = Constants(cls, types), Judge(types)
-    explorations: list[Exploration] = []
-    disagreements: list[Disagreement] = []
-    unfinished: list[Unfinished] = []
-    instructions = 0
-    for member in cls.methods:
-        name = f"{constants.owner.name}.{member.label()}"
-        if member.code is None or plan.only not in name:
-            continue
-        try:
-            body = Body(constants, member, member.code)
-        except Fault as fault:
-            unfinished.append(Unfinished(source, name, fault.offset, fault.message))
-            continue
-        instructions += len(body.instructions)
-        trace: dict[int, TypedFrame] = {}
-        analysis = inferred(cls, member, lattice, trace)
-        if analysis.fault is not None:
-            unfinished.append(Unfinished(source, name, analysis.fault.offset, analysis.fault.message))
-        exploration = Exploration(body, analysis, trace, judge)
-        explorations.append(exploration)
-        for seed in range(plan.seed, plan.seed + plan.runs):
-            message = exploration.run(seed ^ crc32(bytes_of(member.name)) << 30)
-            if message is not None:
-                disagreements.append(Disagreement(source, name, exploration.offset, seed, message))
-                break
-    return Survey(
-        len(explorations),
-        sum([each.peak == each.max_stack for each in explorations]),
-        instructions,
-        sum([each.covered_instructions() for each in explorations]),
-        sum([int(each.steps) for each in explorations]),
-        disagreements,
-        unfinished,
-    )
+@final
+class Surveyor:
+    """Serves all the classes of one loader, whose hierarchy `lineage` gives."""
+
+    def __init__(self, lineage: Callable[[str], Lineage | None], plan: SurveyPlan) -> None:
+        self._first_seed: Final = plan.seed
+        self._runs: Final = plan.runs
+        self._only: Final = plan.only
+        self._types: Final = Types(lineage)
+        self._judge: Final = Judge(self._types)
+        self._world: Final = Steering(self._types)
+
+    def survey(self, source: str, cls: ClassFile, lattice: Lattice) -> Survey:
+        lattice = lattice.for_inference()
+        constants = RuntimePool(cls, self._types)
+        disagreements: list[Disagreement] = []
+        unfinished: list[Unfinished] = []
+        methods = at_max_stack = instructions = covered = steps = 0
+        for member in cls.methods:
+            if member.code is None or (self._only and self._only not in _name(constants, member)):
+                continue
+            try:
+                body = Body(constants, member, member.code)
+            except Fault as fault:
+                unfinished.append(Unfinished(source, _name(constants, member), fault.offset, fault.message))
+                continue
+            trace: dict[int, Frame] = {}
+            analysis = inferred(cls, member, lattice, trace)
+            if (stop := analysis.fault) is not None:
+                unfinished.append(Unfinished(source, _name(constants, member), stop.offset, stop.message))
+            exploration = Exploration(body, analysis, trace, self._judge, self._world)
+            salt = crc32(bytes_of(member.name)) << 30
+            for seed in range(self._first_seed, self._first_seed + self._runs):
+                message = exploration.run(seed ^ salt)
+                if message is not None:
+                    name = _name(constants, member)
+                    disagreements.append(Disagreement(source, name, exploration.offset, seed, message))
+                    break
+            methods += 1
+            at_max_stack += int(exploration.peak == exploration.max_stack)
+            instructions += int(body.instruction_count)
+            covered += int(exploration.covered_instructions)
+            steps += int(exploration.steps)
+        return Survey(methods, at_max_stack, instructions, covered, steps, disagreements, unfinished)
+
+
+def _name(constants: RuntimePool, member: Member) -> str:
+    return f"{constants.owner.name}.{member.label()}"

@@ -6,12 +6,12 @@ from typing import Final, TypeAlias, final
 from mypy_extensions import i64
 
 from verifier.classfile import pool as tags
-from verifier.classfile.decoder import Instruction, decode
+from verifier.classfile.decoder import Instruction, instruction_starts
 from verifier.classfile.model import ClassFile, Code, Member
-from verifier.classfile.names import is_method_descriptor, split_method_descriptor
-from verifier.classfile.symbols import INIT, Symbol, text_of
+from verifier.classfile.names import is_method_descriptor
+from verifier.classfile.symbols import INIT, OBJECT, Symbol, text_of
 from verifier.interpreter.signals import Violation
-from verifier.interpreter.types import DOUBLE, FLOAT, INT, LONG, OBJECT, Type, Types
+from verifier.interpreter.types import DOUBLE, FLOAT, INT, LONG, Type, Types
 from verifier.interpreter.values import Real, Value, Whole
 
 Native: TypeAlias = Callable[[list[Value]], Value]
@@ -23,56 +23,71 @@ CALL_SITES: Final = 1 << tags.INVOKE_DYNAMIC
 
 @final
 class Site:
-    """A field or method as code refers to it. For a field, `result` is its type."""
+    """A field or method as code refers to it. For a field, `result` is its type.
 
-    def __init__(self, owner: Type, name: str, descriptor: Symbol) -> None:
+    `user` is the class whose code it is, and `tag` the kind of its constant. The model's own calls have neither.
+    """
+
+    def __init__(self, owner: Type, name: Symbol, descriptor: Symbol, user: Type | None = None, tag: i64 = 0) -> None:
         self.owner: Final = owner
-        self.name: Final = name
-        self.is_constructor: Final = name == "<init>"
-        is_method = is_method_descriptor(descriptor)
-        parameters, result = split_method_descriptor(descriptor) if is_method else ([], text_of(descriptor))
-        self.key: Final = name + ("" if is_method else ":") + text_of(descriptor)
-        self.parameters: Final = [owner.types.of(parameter) for parameter in parameters]
-        self.result: Final = owner.types.of(result)
-        # What the world that runs the code has linked it to.
+        self.user: Final = user
+        self.tag: Final = tag
+        self._name: Final = name
+        self._descriptor: Final = descriptor
+        self.is_constructor: Final = name == INIT
+        prototype = owner.types.prototype(descriptor)
+        self.parameters: Final = prototype.parameters
+        self.result: Final = prototype.result
+        # What the world that runs the code has linked it to, and for which kind of call.
         self.target: object = None
+        self.operation: i64 = 0
+
+    @property
+    def name(self) -> str:
+        return text_of(self._name)
+
+    @property
+    def key(self) -> str:
+        return member_key(self._name, self._descriptor)
 
     def __str__(self) -> str:
         return f"{self.owner.name}.{self.key}"
 
 
+def member_key(name: Symbol, descriptor: Symbol) -> str:
+    """As in `run(J)I` or `count:I`."""
+    return text_of(name) + ("" if is_method_descriptor(descriptor) else ":") + text_of(descriptor)
+
+
 @final
-class Constants:
+class RuntimePool:
     """A class's constant pool, in terms of run-time types."""
 
     def __init__(self, cls: ClassFile, types: Types) -> None:
         self.cls: Final = cls
         self.pool: Final = cls.pool
         self.types: Final = types
-        self.owner: Final = types.named(text_of(cls.name))
-        self._sites: Final[dict[int, Site]] = {}
-        self._types: Final[dict[int, Type]] = {}
-        # What the world that runs the code has linked its constants and dynamic call sites to.
-        self.values: Final[dict[int, Value]] = {}
+        self.owner: Final = types.named_by(cls.name)
+        self._sites: Final[list[Site | None]] = [None] * cls.pool.count
+        # What the world that runs the code has linked its constants, classes and dynamic call sites to.
+        self.values: Final[list[Value | None]] = [None] * cls.pool.count
+        self.resolved: Final[list[Type | None]] = [None] * cls.pool.count
         self.call_sites: Final[dict[int, Native]] = {}
 
-    def type(self, index: int) -> Type:
-        found = self._types.get(index)
-        if found is None:
-            found = self._types[index] = self.types.named(text_of(self.pool.class_name(index)))
-        return found
+    def type(self, index: i64) -> Type:
+        return self.types.named_by(self.pool.class_name(index))
 
-    def site(self, index: int, kinds: i64) -> Site:
-        """A dynamic call site has this class for its owner."""
-        tag = self.pool.expect(index, kinds, "this instruction")
-        site = self._sites.get(index)
+    def site(self, index: i64, kinds: i64) -> Site:
+        """A dynamic call site or constant has this class for its owner."""
+        pool = self.pool
+        tag = pool.expect(index, kinds, "this instruction")
+        site = self._sites[index]
         if site is None:
-            owner = self.type(self.pool.first(index)) if tag <= tags.INTERFACE_METHODREF else self.owner
-            site = Site(owner, text_of(self.pool.member_name(index)), self.pool.descriptor(index))
-            self._sites[index] = site
+            owner = self.type(pool.first(index)) if tag <= tags.INTERFACE_METHODREF else self.owner
+            site = self._sites[index] = Site(owner, pool.member_name(index), pool.descriptor(index), self.owner, tag)
         return site
 
-    def number(self, index: int) -> Value | None:
+    def number(self, index: i64) -> Value | None:
         """None for a constant of another kind."""
         tag = self.pool.tag(index)
         if tag == tags.INTEGER or tag == tags.LONG:
@@ -86,17 +101,19 @@ class Constants:
 class Body:
     """A method with code."""
 
-    def __init__(self, constants: Constants, member: Member, code: Code) -> None:
+    def __init__(self, constants: RuntimePool, member: Member, code: Code) -> None:
         self.constants: Final = constants
         self.member: Final = member
         self.code: Final = code
-        self.site: Final = Site(constants.owner, text_of(member.name), member.descriptor)
-        self.must_initialize: Final = member.name == INIT and constants.owner.name != OBJECT
-        self.handlers: Final = code.handlers()
-        self.instructions: Final = decode(code)
+        self.site: Final = Site(constants.owner, member.name, member.descriptor)
+        self.must_initialize: Final = member.name == INIT and constants.cls.name != OBJECT
+        self.instruction_count: i64 = 0
         self._at: Final[list[Instruction | None]] = [None] * code.length
-        for instruction in self.instructions:
-            self._at[instruction.offset] = instruction
+        starts = instruction_starts(code)
+        for offset in range(code.length):
+            if starts[offset] != 0:
+                self._at[offset] = Instruction(code, offset)
+                self.instruction_count += 1
 
     def instruction_at(self, offset: i64) -> Instruction:
         instruction = self._at[offset] if 0 <= offset < len(self._at) else None

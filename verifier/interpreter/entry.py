@@ -1,15 +1,15 @@
 # uncompiled
-"""Chooses the method to run, and reads its arguments from the words of a command line."""
+"""Chooses the method to run, and reads its arguments from words as on a command line."""
 
 from collections.abc import Sequence
 
 from verifier.findings.fault import InputError
 from verifier.interpreter import utf16
+from verifier.interpreter.classes import RuntimeClass, RuntimeMethod
 from verifier.interpreter.code import Site
 from verifier.interpreter.machine import Machine
 from verifier.interpreter.model.binding import STR, JavaError, to_java
-from verifier.interpreter.model.number_text import parse_real, parse_whole
-from verifier.interpreter.resolution import Method, RuntimeClass
+from verifier.interpreter.model.number_text import parse_real, parse_whole, real_text
 from verifier.interpreter.signals import Stop
 from verifier.interpreter.types import REFERENCE, Type
 from verifier.interpreter.values import NULL, Value
@@ -18,7 +18,32 @@ _WHOLE_BITS = {"B": 8, "S": 16, "I": 32, "J": 64}
 _MAIN_METHODS = (f"main([{STR})V", "main()V")
 
 
-def choose(linked: RuntimeClass, wanted: str, words: Sequence[str]) -> Method:
+def word_for(argument: object) -> str:
+    """A Python value, as the command line would have it."""
+    if argument is None or isinstance(argument, bool):
+        return {None: "null", False: "false", True: "true"}[argument]
+    if isinstance(argument, float):
+        return real_text(argument, is_float=False)
+    if isinstance(argument, list | tuple | bytes):
+        elements = memoryview(argument).cast("b") if isinstance(argument, bytes) else argument
+        return _ArrayWord([word_for(element) for element in elements])
+    if isinstance(argument, str | int):
+        return str(argument)
+    raise InputError(f"an argument must be a number, a string, a bool, None or a list, not {type(argument).__name__}")
+
+
+class _ArrayWord(str):
+    """Keeps its elements apart, as they may hold commas."""
+
+    elements: list[str]
+
+    def __new__(cls, elements: list[str]) -> "_ArrayWord":
+        word = super().__new__(cls, ",".join(elements))
+        word.elements = elements
+        return word
+
+
+def choose(linked: RuntimeClass, wanted: str, words: Sequence[str]) -> RuntimeMethod:
     """`wanted` is a name, with or without a descriptor. Overloads are told apart by the number of words."""
     methods = {
         key: method
@@ -48,9 +73,8 @@ def _takes(site: Site, words: Sequence[str]) -> bool:
 
 
 def arguments_for(machine: Machine, site: Site, words: Sequence[str]) -> list[Value]:
-    words = [utf16.split_pairs(word) for word in words]
-    if _takes_any_words(site):
-        return [to_java(machine, site.parameters[0], words)]
+    if _takes_any_words(site) and not (len(words) == 1 and isinstance(words[0], _ArrayWord)):
+        return [to_java(machine, site.parameters[0], list(map(utf16.split_pairs, words)))]
     return [_argument(machine, type, word) for type, word in zip(site.parameters, words, strict=False)]
 
 
@@ -58,20 +82,23 @@ def _argument(machine: Machine, type: Type, word: str) -> Value:
     try:
         return to_java(machine, type, _parsed(type, word))
     except (JavaError, Stop, ValueError):
-        raise InputError(f'cannot read "{utf16.join_pairs(word)}" as an argument of type {type}') from None
+        raise InputError(f'cannot read "{word}" as an argument of type {type}') from None
 
 
 def _parsed(type: Type, word: str) -> object:
     letter = type.descriptor
+    if type.component is not None and isinstance(word, _ArrayWord):
+        return [_parsed(type.component, element) for element in word.elements]
     if type.tag == REFERENCE and word == "null":
         return NULL
+    word = utf16.split_pairs(word)
     if type.component is not None and type.component.component is None:
         inside = word.removeprefix("[").removesuffix("]")
         return [_parsed(type.component, part.strip()) for part in inside.split(",") if inside]
     if letter in _WHOLE_BITS:
         return parse_whole(word.removesuffix("L") if letter == "J" else word, 10, _WHOLE_BITS[letter])
     if letter in ("F", "D"):
-        return parse_real(word, letter == "F")
+        return parse_real(word, is_float=letter == "F")
     if letter == "Z":
         return ["false", "true"].index(word)
     if letter in (STR, "Ljava/lang/Object;") or (letter == "C" and len(word) == 1):

@@ -9,7 +9,7 @@ from verifier.classfile import opcodes as op
 from verifier.classfile.decoder import Instruction
 from verifier.findings.fault import Fault
 from verifier.interpreter import arithmetic, references
-from verifier.interpreter.frame import Frame
+from verifier.interpreter.activation import Activation
 from verifier.interpreter.signals import Stop, Thrown, Violation
 from verifier.interpreter.types import ADDRESS, DOUBLE, FLOAT, INT, LONG, REFERENCE, UNUSABLE
 from verifier.interpreter.values import NULL, VOID, Instance, Real, ReturnAddress, Value, Whole, is_wide
@@ -25,32 +25,30 @@ _CONSTANTS: Final[list[Value]] = [
 ]
 
 
-def step(frame: Frame, world: World) -> Instance | None:
-    """Execute one instruction. Returns the throwable that it threw, if the frame has caught it."""
+def step(frame: Activation, world: World) -> Instance | None:
+    """Execute one instruction. Returns what it threw, if anything: the frame has then caught it, or is left."""
     depth = frame.depth
+    following: i64 = 0
     try:
-        following = _execute(frame, world, frame.instruction)
+        # An exception of the host is slow, and athrow needs none.
+        if frame.instruction.operation == op.ATHROW:
+            throwable = references.pop_throwable(frame, world)
+        else:
+            throwable = None
+            following = _execute(frame, world, frame.instruction)
     except Thrown as thrown:
-        if not _catch(frame, thrown.throwable):
-            raise
-        return thrown.throwable
+        throwable = thrown.throwable
     except (Violation, Stop, Fault):
         frame.depth = depth  # The report shows the operands that the instruction met.
         raise
-    frame.go_to(following)
-    return None
+    if throwable is None:
+        frame.go_to(following)
+    else:
+        frame.throw(throwable)
+    return throwable
 
 
-def _catch(frame: Frame, throwable: Instance) -> bool:
-    body, offset = frame.body, frame.instruction.offset
-    for start, end, target, caught in body.handlers:
-        if start <= offset < end and (not caught or throwable.type.is_subtype_of(body.constants.type(caught))):
-            frame.enter_handler(target, throwable)
-            return True
-    return False
-
-
-def _execute(frame: Frame, world: World, instruction: Instruction) -> i64:
+def _execute(frame: Activation, world: World, instruction: Instruction) -> i64:
     """Returns the offset of the next instruction."""
     operation, operand = instruction.operation, instruction.operand
     following = instruction.offset + instruction.length
@@ -94,7 +92,7 @@ def _execute(frame: Frame, world: World, instruction: Instruction) -> i64:
     return following
 
 
-def _push_constant(frame: Frame, world: World, operation: i64, operand: i64) -> None:
+def _push_constant(frame: Activation, world: World, operation: i64, operand: i64) -> None:
     if operation >= op.LDC:
         value = world.constant(frame.body.constants, operand)
         if is_wide(value.tag) != (operation == op.LDC2_W):
@@ -106,21 +104,16 @@ def _push_constant(frame: Frame, world: World, operation: i64, operand: i64) -> 
         frame.push(_CONSTANTS[operation - op.ACONST_NULL])
 
 
-def _shuffle(frame: Frame, operation: i64) -> None:
+def _shuffle(frame: Activation, operation: i64) -> None:
     if operation <= op.POP2:
-        frame.pop_slots(1 + operation - op.POP)
-        return
-    if operation == op.SWAP:
-        top = frame.pop_slots(1)
-        slots = top + frame.pop_slots(1)
+        frame.drop(1 + operation - op.POP)
+    elif operation == op.SWAP:
+        frame.swap()
     else:
-        top = frame.pop_slots(1 + (operation - op.DUP) // 3)
-        slots = top + frame.pop_slots((operation - op.DUP) % 3) + top
-    for slot in slots:
-        frame.push_slot(slot)
+        frame.duplicate(taken=1 + (operation - op.DUP) // 3, under=(operation - op.DUP) % 3)
 
 
-def _calculate(frame: Frame, world: World, operation: i64) -> Value:
+def _calculate(frame: Activation, world: World, operation: i64) -> Value:
     # Up to the negations an operator has four opcodes, one for each type; the rest have two.
     tag = (operation - op.IADD) & (3 if operation <= op.DNEG else 1)
     operator = operation - tag
@@ -138,7 +131,7 @@ def _calculate(frame: Frame, world: World, operation: i64) -> Value:
     return arithmetic.on_wholes(operator, tag, left, right)
 
 
-def _convert(frame: Frame, operation: i64) -> Value:
+def _convert(frame: Activation, operation: i64) -> Value:
     if operation >= op.I2B:
         return arithmetic.narrowed(frame.pop(INT), frame.body.constants.types.of("BCS"[operation - op.I2B]))
     # Each of the four types converts to the three others, in order.
@@ -146,7 +139,7 @@ def _convert(frame: Frame, operation: i64) -> Value:
     return arithmetic.convert(frame.pop(source), other if other < source else other + 1)
 
 
-def _compare(frame: Frame, operation: i64) -> int:
+def _compare(frame: Activation, operation: i64) -> int:
     if operation == op.LCMP:
         right = frame.pop_whole(LONG)
         return arithmetic.compare_wholes(frame.pop_whole(LONG), right)
@@ -156,7 +149,7 @@ def _compare(frame: Frame, operation: i64) -> int:
     return arithmetic.compare_reals(frame.pop_real(tag), last, if_unordered)
 
 
-def _holds(frame: Frame, operation: i64) -> bool:
+def _holds(frame: Activation, operation: i64) -> bool:
     if operation >= op.IFNULL:
         return (frame.pop_identity() is NULL) == (operation == op.IFNULL)
     if operation >= op.IF_ACMPEQ:
@@ -178,7 +171,7 @@ def _case(switch: Instruction, key: int) -> i64:
     return switch.targets[row + 1 if row < len(switch.keys) and switch.keys[row] == key else 0]
 
 
-def _result(frame: Frame, operation: i64) -> Value:
+def _result(frame: Activation, operation: i64) -> Value:
     declared = frame.body.site.result
     if declared.tag != (operation - op.IRETURN if operation - op.IRETURN <= REFERENCE else UNUSABLE):
         raise Violation(f"the method must return {declared}")

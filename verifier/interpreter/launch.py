@@ -10,14 +10,16 @@ from typing import NamedTuple
 from verifier.classfile import opcodes as op
 from verifier.findings.fault import Fault, InputError
 from verifier.interpreter import entry, utf16
-from verifier.interpreter.budget import MAX_CALL_DEPTH
+from verifier.interpreter.linking.registry import NOT_FOUND
 from verifier.interpreter.machine import Machine
+from verifier.interpreter.meter import MAX_CALL_DEPTH
+from verifier.interpreter.model.binding import state_of
 from verifier.interpreter.model.exceptions import stack_trace
 from verifier.interpreter.model.system import deep_text
 from verifier.interpreter.model.text import value_text
 from verifier.interpreter.signals import Exit, Stop, Thrown, Violation
-from verifier.interpreter.throwables import Place, line_of
-from verifier.interpreter.tracing import Step, snapshot
+from verifier.interpreter.throwables import CAUSE, MESSAGE, StackEntry, details_of, line_of
+from verifier.interpreter.tracing import StepEvent, snapshot
 from verifier.interpreter.values import VOID, Instance
 
 RETURNED = "returned"
@@ -36,16 +38,20 @@ class Location(NamedTuple):
 
     method: str
     line: int | None
-    step: Step
+    step: StepEvent
 
 
 class Ending(NamedTuple):
-    """`text` is the returned value, the uncaught stack trace, or the reason for a violation or a stop."""
+    """`text` is the returned value, the uncaught stack trace, or the reason for a violation or a stop.
+
+    `missing` is the class for want of which an uncaught NoClassDefFoundError was thrown.
+    """
 
     kind: str
     text: str | None = None
     status: int = 0
     location: Location | None = None
+    missing: str | None = None
 
 
 def launch(machine: Machine, class_name: str, method: str, words: Sequence[str]) -> Ending:
@@ -55,14 +61,14 @@ def launch(machine: Machine, class_name: str, method: str, words: Sequence[str])
         try:
             return thread.submit(_ending_of, machine, lambda: _call(machine, class_name, method, words)).result()
         finally:
-            machine.budget.cancel()
+            machine.meter.cancel()
             thread.shutdown()
             sys.setrecursionlimit(calls)
             threading.stack_size(stack_bytes)
 
 
 def _call(machine: Machine, class_name: str, wanted: str, words: Sequence[str]) -> Ending:
-    linked = machine.linker.link(machine.types.named(class_name))
+    linked = machine.load(machine.types.named(class_name))
     method = entry.choose(linked, wanted, words)
     site = method.body().site
     if not method.is_static and "<init>()V" not in linked.methods:
@@ -85,7 +91,7 @@ def _ending_of(machine: Machine, action: Callable[[], Ending]) -> Ending:
         try:
             return action()
         except Thrown as thrown:
-            return Ending(THREW, utf16.join_pairs(stack_trace(machine, thrown.throwable)))
+            return _uncaught(machine, thrown.throwable)
     except Thrown as second:
         return Ending(THREW, f"{second.throwable.type.java_name()}, while an uncaught exception was described\n")
     except RecursionError:
@@ -96,9 +102,20 @@ def _ending_of(machine: Machine, action: Callable[[], Ending]) -> Ending:
         return Ending(STOPPED if isinstance(error, Stop) else VIOLATED, str(error), location=_location(machine))
 
 
+def _uncaught(machine: Machine, throwable: Instance) -> Ending:
+    """Raises ClassRefused if that is why it was thrown: the findings say more than the JVM's error."""
+    details = details_of(throwable)
+    if details.refusal is not None:
+        raise details.refusal
+    cause, missing = details.values[CAUSE], None
+    if throwable.type.name == "java/lang/NoClassDefFoundError" and isinstance(cause, Instance):
+        missing = state_of(details.values[MESSAGE]) if cause.type.name == NOT_FOUND else None
+    return Ending(THREW, utf16.join_pairs(stack_trace(machine, throwable)), missing=missing)
+
+
 def _location(machine: Machine) -> Location | None:
     if not machine.frames:
         return None
     frame = machine.frames[-1]
-    line = line_of(Place(frame.body, frame.instruction.offset))
+    line = line_of(StackEntry(frame.body, frame.instruction.offset))
     return Location(str(frame.body.site), line, snapshot(frame, frame.instruction))

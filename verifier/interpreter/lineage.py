@@ -9,7 +9,7 @@ def lineage_in(loader: Loader, name: str) -> Lineage | None:
     """None for a class that is missing or cannot be read."""
     header = loader.load(symbol_of(name)).header
     if header.superclass == NO_SYMBOL:
-        return Lineage(None, [], False) if header.name == OBJECT else None
+        return Lineage(None, [], is_interface=False) if header.name == OBJECT else None
     interfaces = [text_of(interface) for interface in header.interfaces]
     return Lineage(text_of(header.superclass), interfaces, header.is_interface())
 

@@ -1,44 +1,29 @@
 """The world of `verify run`: a real heap, real calls, and classes initialized on first use."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Final, NamedTuple, Protocol, final
 
 from mypy_extensions import i64
 
-from verifier.classfile import access, tables
 from verifier.classfile import opcodes as op
 from verifier.classfile import pool as tags
 from verifier.classfile.decoder import Instruction
-from verifier.classfile.describing import describe_constant
-from verifier.classfile.model import ClassFile
 from verifier.classfile.symbols import symbol_of
-from verifier.interpreter import budget as costs
+from verifier.interpreter import meter as costs
 from verifier.interpreter import utf16
-from verifier.interpreter.budget import Allowance, Budget
-from verifier.interpreter.code import Body, Constants, Native, Site
+from verifier.interpreter.activation import Activation
+from verifier.interpreter.classes import RuntimeClass, RuntimeField, RuntimeMethod
+from verifier.interpreter.code import Body, Native, RuntimePool, Site
 from verifier.interpreter.execution import step
-from verifier.interpreter.frame import Frame
-from verifier.interpreter.resolution import (
-    FAILED,
-    INITIALIZED,
-    Field,
-    Linker,
-    Method,
-    RuntimeClass,
-    field_key,
-)
-from verifier.interpreter.signals import Thrown, missing, not_modelled
-from verifier.interpreter.throwables import CAUSE, MAX_TRACE_LENGTH, Details, Place, details_of
-from verifier.interpreter.types import REFERENCE, STRING, Lineage, Type, Types
+from verifier.interpreter.linking import preparation, resolution, selection
+from verifier.interpreter.linking.registry import Library, Registry
+from verifier.interpreter.meter import Meter
+from verifier.interpreter.signals import Thrown, not_modelled
+from verifier.interpreter.throwables import MAX_TRACE_LENGTH, Details, StackEntry
+from verifier.interpreter.types import REFERENCE, STRING, Type, Types
 from verifier.interpreter.values import NULL, Instance, Value, zero_of
 from verifier.interpreter.world import World
-
-
-class Library(NamedTuple):
-    """`lineage` gives None for a missing class; `load` does so for one of the platform too."""
-
-    lineage: Callable[[str], Lineage | None]
-    load: Callable[[str], ClassFile | None]
 
 
 class Console(NamedTuple):
@@ -48,20 +33,23 @@ class Console(NamedTuple):
     err: Callable[[str], None]
 
 
-class Platform(Protocol):
+class PlatformModel(Protocol):
     def members(self, machine: "Machine", type: Type) -> dict[str, Native]: ...
 
-    def call_site(self, machine: "Machine", constants: Constants, index: int) -> Native: ...
+    def polymorphic(self, machine: "Machine", site: Site) -> Native | None: ...
+
+    def call_site(self, machine: "Machine", constants: RuntimePool, index: int) -> Native: ...
+
+    def constant(self, machine: "Machine", constants: RuntimePool, index: int) -> Value:
+        """A method type, method handle or dynamic constant."""
 
 
 class Watcher(Protocol):
     """Sees a run as it goes. The last of `frames` is the one concerned."""
 
-    def entered(self, frames: list[Frame]) -> None: ...
+    def entered(self, frames: list[Activation]) -> None: ...
 
-    def stepped(self, frames: list[Frame], instruction: Instruction, caught: Instance | None) -> None: ...
-
-    def unwound(self, frames: list[Frame], throwable: Instance) -> None: ...
+    def stepped(self, frames: list[Activation], instruction: Instruction, thrown: Instance | None) -> None: ...
 
 
 @final
@@ -69,58 +57,55 @@ class Machine(World):
     """After a Violation or a Stop, `frames` still says where it happened."""
 
     def __init__(
-        self,
-        library: Library,
-        platform: Platform,
-        console: Console,
-        allowance: Allowance,
-        watcher: Watcher | None,
+        self, library: Library, model: PlatformModel, console: Console, meter: Meter, watcher: Watcher | None
     ) -> None:
         self.types: Final = Types(library.lineage)
-        self.frames: Final[list[Frame]] = []
+        self.frames: Final[list[Activation]] = []
         self.console: Final = console
-        self._platform: Final = platform
+        self._model: Final = model
         self._watcher: Final = watcher
         self._frame_slots: i64 = 0
         self._native_calls: i64 = 0
         self._identities: i64 = 0
         # Objects of which there is one for each key: interned strings, classes, small boxes.
         self.canonical: Final[dict[tuple[str, object], Instance]] = {}
-        self.budget: Final = Budget(allowance, self._roots)
-        self.linker: Final = Linker(self, self.types, library.load, self._members)
-
-    def _members(self, type: Type) -> dict[str, Native]:
-        return self._platform.members(self, type)
+        self._classes: Final[dict[Type, RuntimeClass]] = {}
+        self.meter: Final = meter
+        members, polymorphic = partial(model.members, self), partial(model.polymorphic, self)
+        self.registry: Final = Registry(self, library, self._classes, members, polymorphic)
+        meter.roots = self._roots
 
     def _roots(self) -> list[Value]:
         roots: list[Value] = list(self.canonical.values())
         for frame in self.frames:
-            roots += frame.locals + frame.stack
-        for linked in self.linker.classes.values():
-            roots += [field.value for field in linked.fields.values()]
+            roots += frame.operands()
+            roots += [frame.locals[slot] for slot in range(len(frame.locals))]
+            roots += frame.monitors or []
+        for loaded in self._classes.values():
+            roots += [field.value for field in loaded.fields.values() if field.value is not None]
+            if loaded.constants is not None:
+                roots += [value for value in loaded.constants.values if value is not None]
         return roots
 
     # Calls
 
-    def call(self, method: Method, arguments: list[Value]) -> Value:
+    def call(self, method: RuntimeMethod, arguments: list[Value]) -> Value:
         if method.native is not None:
-            return self._call_native(method.native, arguments)
-        if method.is_abstract:
-            raise self.error("AbstractMethodError", f"{method.owner.type.name}.{method.key}")
+            return self.call_native(method.native, arguments)
         frame = self._enter(method.body(), arguments)
-        try:
-            result = self._run(frame)
-        except Thrown as thrown:
-            if self._watcher is not None:
-                self._watcher.unwound(self.frames, thrown.throwable)
-            self._leave()
-            raise thrown.with_traceback(None) from None
-        self._leave()
+        result = self._run(frame)
+        unbalanced = self.error("IllegalMonitorStateException") if frame.monitors else None
+        self.frames.pop()
+        self._frame_slots -= len(frame.stack) + len(frame.locals)
+        if unbalanced is not None:
+            raise unbalanced
+        if frame.has_thrown:
+            raise Thrown(self.instance(result))
         return result
 
-    def _call_native(self, native: Native, arguments: list[Value]) -> Value:
+    def call_native(self, native: Native, arguments: list[Value]) -> Value:
         self._check_room(0)
-        self.budget.count_work(costs.NATIVE_CALL_BYTES)
+        self.meter.count_work(costs.NATIVE_CALL_BYTES)
         self._native_calls += 1
         try:
             return native(arguments)
@@ -134,11 +119,11 @@ class Machine(World):
         if depth >= costs.MAX_CALL_DEPTH or self._frame_slots + slots > costs.MAX_FRAME_SLOTS:
             raise self.error("StackOverflowError")
 
-    def _enter(self, body: Body, arguments: list[Value]) -> Frame:
+    def _enter(self, body: Body, arguments: list[Value]) -> Activation:
         size = body.code.max_stack + body.code.max_locals
         self._check_room(size)
-        self.budget.count_work(size)
-        frame = Frame(body, body.code.max_stack, body.code.max_locals)
+        self.meter.count_work(size)
+        frame = Activation(body, body.code.max_stack, body.code.max_locals)
         self.frames.append(frame)
         self._frame_slots += size
         frame.receive(arguments)
@@ -146,120 +131,76 @@ class Machine(World):
             self._watcher.entered(self.frames)
         return frame
 
-    def _leave(self) -> None:
-        frame = self.frames.pop()
-        self._frame_slots -= len(frame.stack) + len(frame.locals)
-
-    def _run(self, frame: Frame) -> Value:
+    def _run(self, frame: Activation) -> Value:
         while frame.result is None:
             instruction = frame.instruction
-            self.budget.count_instruction()
-            caught = step(frame, self)
+            self.meter.count_instruction()
+            thrown = step(frame, self)
             if self._watcher is not None:
-                self._watcher.stepped(self.frames, instruction, caught)
+                self._watcher.stepped(self.frames, instruction, thrown)
         return frame.result
 
     def invoke(self, operation: i64, site: Site, arguments: list[Value]) -> Value:
-        if site.target is None:
-            site.target = self.linker.resolve(site)
-        resolved = site.target if isinstance(site.target, Method) else None
-        if resolved is not None and resolved.is_static != (operation == op.INVOKESTATIC):
-            raise self._wrong_kind(site, resolved.is_static)
-        if operation == op.INVOKESTATIC or site.is_constructor:
-            if resolved is None:
-                raise not_modelled(str(site))
+        resolved = site.target
+        if not isinstance(resolved, RuntimeMethod) or site.operation != operation:
+            resolved = site.target = resolution.method_for(self.registry, site, operation)
+            site.operation = operation
+        if operation == op.INVOKESTATIC:
             self.initialize(resolved.owner)
             return self.call(resolved, arguments)
         receiver = self.instance(arguments[0])
-        if resolved is not None and resolved.is_private:
+        if operation == op.INVOKESPECIAL:
             return self.call(resolved, arguments)
-        start = self._start_of_super_call(site) if operation == op.INVOKESPECIAL else receiver.type
-        return self.call(self._select(self.linker.link(start), site, resolved), arguments)
-
-    def _start_of_super_call(self, site: Site) -> Type:
-        caller = self.linker.link(self.frames[-1].body.site.owner)
-        names_a_superclass = caller.parent is not None and self.linker.link(site.owner) in caller.parent.chain
-        return caller.parent.type if caller.parent is not None and names_a_superclass else site.owner
-
-    def _select(self, start: RuntimeClass, site: Site, resolved: Method | None) -> Method:
-        method = start.selected.get(site)
-        if method is None:
-            if not start.type.is_subtype_of(site.owner):
-                lacks = f"does not implement the requested interface {site.owner.java_name()}"
-                raise self.error("IncompatibleClassChangeError", f"Class {start.type.java_name()} {lacks}")
-            method = start.selected[site] = self.linker.select(start, site, resolved)
-        return method
+        start = self.load(receiver.type)
+        selected = start.selected.get(site)
+        if selected is None:
+            selected = start.selected[site] = selection.select(self.registry, start, site, resolved)
+        return self.call(selected, arguments)
 
     def site(self, owner: str, name: str, descriptor: str) -> Site:
-        return Site(self.types.named(owner), name, symbol_of(descriptor))
+        return Site(self.types.named(owner), symbol_of(name), symbol_of(descriptor))
 
-    def invoke_dynamic(self, constants: Constants, index: int, arguments: list[Value]) -> Value:
+    def invoke_dynamic(self, constants: RuntimePool, index: int, arguments: list[Value]) -> Value:
         target = constants.call_sites.get(index)
         if target is None:
-            target = constants.call_sites[index] = self._platform.call_site(self, constants, index)
-        return self._call_native(target, arguments)
+            target = constants.call_sites[index] = self._model.call_site(self, constants, index)
+        return self.call_native(target, arguments)
 
-    def _wrong_kind(self, site: Site, is_static: bool) -> Thrown:
-        return self.error("IncompatibleClassChangeError", f"{site} is {'' if is_static else 'not '}static")
+    # Classes
 
-    # Classes (JVMS 5.5)
+    def load(self, type: Type) -> RuntimeClass:
+        loaded = self._classes.get(type)
+        return self.registry.load(type) if loaded is None else loaded
 
-    def resolve(self, type: Type) -> Type:
-        named = type.innermost()
-        if named.tag == REFERENCE and named.lineage() is None:
-            raise missing(named)
+    def resolve(self, constants: RuntimePool, index: i64) -> Type:
+        type = constants.type(index)
+        if constants.resolved[index] is None:
+            resolution.resolve_class(self.registry, type, constants.owner)
+            constants.resolved[index] = type
         return type
 
-    def initialize(self, linked: RuntimeClass) -> None:
-        if linked.state == INITIALIZED:
-            return
-        if linked.state == FAILED:
-            raise self.error("NoClassDefFoundError", f"Could not initialize class {linked.type.java_name()}")
-        linked.state = INITIALIZED
-        try:
-            self._run_initializers(linked)
-        except Thrown as thrown:
-            linked.state = FAILED
-            if thrown.throwable.type.is_subtype_of(self.types.named("java/lang/Error")):
-                raise
-            wrapper = self.error("ExceptionInInitializerError")
-            details_of(wrapper.throwable).values[CAUSE] = thrown.throwable
-            raise wrapper from None
+    def initialize(self, loaded: RuntimeClass) -> None:
+        if not loaded.is_initialized:
+            preparation.initialize(self.registry, loaded, self.call)
 
-    def _run_initializers(self, linked: RuntimeClass) -> None:
-        constants = linked.constants
-        if constants is None:
-            return
-        for field in constants.cls.fields:
-            index = tables.constant_value(constants.cls, field)
-            if index is not None:
-                linked.fields[field_key(field)].value = self.constant(constants, index)
-        if linked.parent is not None and not linked.is_interface:
-            self.initialize(linked.parent)
-            for interface in linked.interfaces:
-                if interface.has_default_methods():
-                    self.initialize(interface)
-        if "<clinit>()V" in linked.methods:
-            self.call(linked.methods["<clinit>()V"], [])
-
-    def constant(self, constants: Constants, index: int) -> Value:
-        value = constants.values.get(index)
+    def constant(self, constants: RuntimePool, index: i64) -> Value:
+        tag = constants.pool.expect(index, tags.LOADABLE, "ldc")
+        value = constants.values[index]
         if value is None:
-            value = constants.values[index] = constants.number(index) or self._reference(constants, index)
+            value = constants.values[index] = constants.number(index) or self._reference(constants, index, tag)
         return value
 
-    def _reference(self, constants: Constants, index: int) -> Value:
-        tag = constants.pool.expect(index, tags.LOADABLE, "ldc")
+    def _reference(self, constants: RuntimePool, index: i64, tag: i64) -> Value:
         if tag == tags.STRING:
             return self.canonical_object(STRING, utf16.split_pairs(constants.pool.text(index)))
         if tag == tags.CLASS:
-            return self.canonical_object("java/lang/Class", self.resolve(constants.type(index)))
-        raise not_modelled(f"the {tags.TAG_NAMES[tag]} constant {describe_constant(constants.pool, index)}")
+            return self.canonical_object("java/lang/Class", self.resolve(constants, index))
+        return self._model.constant(self, constants, index)
 
     # Objects
 
     def make(self, type: Type, slots: list[Value], state: object = None) -> Instance:
-        self.budget.reserve(costs.size_of(slots, state))
+        self.meter.reserve(costs.size_of(slots, state))
         return Instance(type, slots, state)
 
     def string(self, text: str) -> Instance:
@@ -283,42 +224,51 @@ class Machine(World):
         return reference
 
     def allocate(self, type: Type) -> Instance:
-        linked = self.linker.link(type)
-        if linked.constants is not None and linked.constants.cls.flags & (access.ABSTRACT | access.INTERFACE):
-            raise self.error("InstantiationError", type.java_name())
-        self.initialize(linked)
-        return self.make(type, linked.blank.copy())
+        loaded = self.load(type)
+        if not loaded.is_instantiable:
+            raise self.error("InstantiationError" if loaded.is_abstract else "IllegalAccessError", type.java_name())
+        self.initialize(loaded)
+        return self.make(type, loaded.blank.copy())
 
-    def error(self, name: str, message: str | None = None) -> Thrown:
+    def new_error(self, name: str, message: str | None = None) -> Instance:
         details = Details(self.trace(), NULL if message is None else self.string(message))
-        return Thrown(self.make(self.types.named(name if "/" in name else f"java/lang/{name}"), [], details))
+        return self.make(self.types.named(name if "/" in name else f"java/lang/{name}"), [], details)
 
-    def trace(self) -> list[Place]:
+    def trace(self) -> list[StackEntry]:
         """The innermost call comes first."""
-        return [Place(frame.body, frame.instruction.offset) for frame in self.frames[:~MAX_TRACE_LENGTH:-1]]
+        return [StackEntry(frame.body, frame.instruction.offset) for frame in self.frames[:~MAX_TRACE_LENGTH:-1]]
 
-    def _field(self, site: Site, is_static: bool) -> Field:
-        if not isinstance(site.target, Field):
-            site.target = self.linker.field(site)
+    def _field(self, site: Site, holder: Value | None) -> RuntimeField:
         field = site.target
-        if field.is_static != is_static:
-            raise self._wrong_kind(site, field.is_static)
-        if is_static:
-            self.initialize(field.owner)
+        if not isinstance(field, RuntimeField) or field.is_static != (holder is None):
+            field = site.target = resolution.field_for(self.registry, site, is_static=holder is None)
         return field
 
     def get_field(self, site: Site, holder: Value | None) -> Value:
-        field = self._field(site, holder is None)
-        return field.value if holder is None else self.instance(holder).slots[field.slot]
+        field = self._field(site, holder)
+        if holder is not None:
+            return self._slots(holder, field)[field.slot]
+        self.initialize(field.owner)
+        return field.static_value()
 
     def put_field(self, site: Site, holder: Value | None, value: Value) -> None:
-        field = self._field(site, holder is None)
-        if field.owner.constants is None:
-            raise self.error("IllegalAccessError", f"{site} is final")
+        field = self._field(site, holder)
+        if field.is_final:
+            body = self.frames[-1].body
+            if field.writer is not body:
+                resolution.check_final_write(self.registry, field, body)
+                field.writer = body
         if holder is None:
+            self.initialize(field.owner)
             field.value = value
         else:
-            self.instance(holder).slots[field.slot] = value
+            self._slots(holder, field)[field.slot] = value
+
+    def _slots(self, holder: Value, field: RuntimeField) -> list[Value]:
+        slots = self.instance(holder).slots
+        if field.owner.constants is None:
+            raise not_modelled(str(field))
+        return slots
 
     def cast(self, instance: Instance, type: Type) -> Value:
         source, target = instance.type.java_name(), type.java_name()
@@ -329,15 +279,25 @@ class Machine(World):
         raise self.error("ClassCastException", f"class {source} cannot be cast to class {target} ({homes})")
 
     def _home(self, type: Type) -> str:
-        if type.innermost().tag == REFERENCE and self.linker.link(type.innermost()).constants is not None:
+        if type.innermost().tag == REFERENCE and self.load(type.innermost()).constants is not None:
             return "unnamed module of loader 'app'"
         return "module java.base of loader 'bootstrap'"
 
-    def lock(self, reference: Value, change: i64) -> None:
-        instance = self.instance(reference)
-        if instance.locks + change < 0:
-            raise self.error("IllegalMonitorStateException", "current thread is not owner")
-        instance.locks += change
+    def enter_monitor(self, frame: Activation, reference: Value) -> None:
+        self.meter.reserve(costs.SLOT_BYTES)
+        if frame.monitors is None:
+            frame.monitors = []
+        frame.monitors.append(self.instance(reference))
+
+    def exit_monitor(self, frame: Activation, reference: Value) -> None:
+        """A method can leave only the monitors that it entered itself (JVMS 2.11.10)."""
+        instance, held = self.instance(reference), frame.monitors or []
+        for position in range(len(held) - 1, -1, -1):
+            self.meter.count_work(costs.OBJECT_BYTES)
+            if held[position] is instance:
+                held.pop(position)
+                return
+        raise self.error("IllegalMonitorStateException", "current thread is not owner")
 
     # Arrays
 
@@ -348,7 +308,7 @@ class Machine(World):
                 raise self.error("NegativeArraySizeException", str(length))
             size += count * (costs.OBJECT_BYTES + costs.SLOT_BYTES * length)
             count *= length
-        self.budget.reserve(size)
+        self.meter.reserve(size)
         return _blank_array(type, lengths)
 
     def array_length(self, array: Value) -> int:

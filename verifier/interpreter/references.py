@@ -6,32 +6,33 @@ from mypy_extensions import i64
 
 from verifier.classfile import opcodes as op
 from verifier.classfile.decoder import Instruction
+from verifier.classfile.names import MAX_DIMENSIONS
 from verifier.classfile.optable import ARRAY_TYPES
-from verifier.classfile.symbols import text_of
+from verifier.classfile.symbols import symbol_of
 from verifier.classfile.versions import JAVA_6
+from verifier.interpreter.activation import Activation, expect, wrong_operand
 from verifier.interpreter.arithmetic import narrowed
 from verifier.interpreter.code import CALL_SITES, FIELDS, METHODS, Site
-from verifier.interpreter.frame import Frame, expect, wrong_operand
-from verifier.interpreter.signals import Thrown, Violation
+from verifier.interpreter.signals import Violation
 from verifier.interpreter.types import INT, REFERENCE, THROWABLE, Type
 from verifier.interpreter.values import NULL, THIS, VOID, Instance, Uninitialized, Value, Whole
 from verifier.interpreter.world import World
 
-MAX_DIMENSIONS: Final = 255
+_THROWABLE: Final = symbol_of(THROWABLE)
 
 # From iaload to saload, and from iastore to sastore: the first letters of the elements' descriptors.
 _ELEMENTS: Final = ("I", "J", "F", "D", "L[", "BZ", "C", "S")
 _ELEMENT_NAMES: Final = ("int", "long", "float", "double", "references", "byte or boolean", "char", "short")
 
 
-def load_element(frame: Frame, world: World, kind: i64) -> None:
+def load_element(frame: Activation, world: World, kind: i64) -> None:
     index = frame.pop_whole()
     array = frame.pop_any()
     _component(array, kind)
     frame.push(world.get_element(array, index, _element_tag(kind)))
 
 
-def store_element(frame: Frame, world: World, kind: i64) -> None:
+def store_element(frame: Activation, world: World, kind: i64) -> None:
     value = frame.pop(_element_tag(kind))
     index = frame.pop_whole()
     array = frame.pop_any()
@@ -52,20 +53,21 @@ def _component(array: Value, kind: i64) -> Type | None:
     return component
 
 
-def execute(frame: Frame, world: World, instruction: Instruction) -> None:
-    """Any instruction from getstatic to multianewarray."""
+def execute(frame: Activation, world: World, instruction: Instruction) -> None:
+    """Any instruction from getstatic to multianewarray, but athrow."""
     operation, operand, constants = instruction.operation, instruction.operand, frame.body.constants
     if operation <= op.PUTFIELD:
         _access_field(frame, world, operation, constants.site(operand, FIELDS))
     elif operation <= op.INVOKEINTERFACE:
         _invoke(frame, world, operation, constants.site(operand, METHODS))
     elif operation == op.INVOKEDYNAMIC:
-        arguments = _pop_arguments(frame, constants.site(operand, CALL_SITES))
+        arguments = _pop_arguments(frame, constants.site(operand, CALL_SITES), 0)
         _push_result(frame, world.invoke_dynamic(constants, operand, arguments))
     elif operation == op.NEW:
-        if constants.type(operand).component is not None:
+        type = world.resolve(constants, operand)
+        if type.component is not None:
             raise Violation("new cannot make an array")
-        frame.push(Uninitialized(world.allocate(constants.type(operand)), instruction.offset))
+        frame.push(Uninitialized(world.allocate(type), instruction.offset))
     elif operation <= op.ANEWARRAY or operation == op.MULTIANEWARRAY:
         _new_array(frame, world, instruction)
     elif operation == op.ARRAYLENGTH:
@@ -73,16 +75,20 @@ def execute(frame: Frame, world: World, instruction: Instruction) -> None:
         if array is not NULL and not (isinstance(array, Instance) and array.type.component is not None):
             raise wrong_operand("an array", array)
         frame.push(Whole(INT, world.array_length(array)))
-    elif operation == op.ATHROW:
-        thrown = frame.pop_as(constants.types.named(THROWABLE))
-        raise Thrown(thrown) if isinstance(thrown, Instance) else world.error("NullPointerException")
     elif operation <= op.INSTANCEOF:
         value = frame.pop(REFERENCE)
-        type = constants.type(operand) if value is NULL else world.resolve(constants.type(operand))
+        type = constants.type(operand) if value is NULL else world.resolve(constants, operand)
         is_cast = operation == op.CHECKCAST
         frame.push(checked_cast(world, value, type) if is_cast else Whole(INT, int(is_instance(value, type))))
+    elif operation == op.MONITORENTER:
+        world.enter_monitor(frame, frame.pop_identity())
     else:
-        world.lock(frame.pop_identity(), 1 if operation == op.MONITORENTER else -1)
+        world.exit_monitor(frame, frame.pop_identity())
+
+
+def pop_throwable(frame: Activation, world: World) -> Instance:
+    thrown = frame.pop_as(frame.body.constants.types.named_by(_THROWABLE))
+    return thrown if isinstance(thrown, Instance) else world.new_error("NullPointerException")
 
 
 def is_instance(value: Value, type: Type) -> bool:
@@ -95,7 +101,7 @@ def checked_cast(world: World, value: Value, type: Type) -> Value:
     return value
 
 
-def _access_field(frame: Frame, world: World, operation: i64, site: Site) -> None:
+def _access_field(frame: Activation, world: World, operation: i64, site: Site) -> None:
     if operation == op.GETSTATIC or operation == op.GETFIELD:
         frame.push(world.get_field(site, frame.pop_as(site.owner) if operation == op.GETFIELD else None))
         return
@@ -107,52 +113,56 @@ def _access_field(frame: Frame, world: World, operation: i64, site: Site) -> Non
     world.put_field(site, holder, value)
 
 
-def _early_this(frame: Frame, site: Site, value: Value) -> Value:
+def _early_this(frame: Activation, site: Site, value: Value) -> Value:
     """Before super(), a constructor may set its class's fields; up to version 50, even to `this` itself."""
     if isinstance(value, Uninitialized) and value.offset == THIS and site.owner is frame.body.site.owner:
         return value.instance
     return value
 
 
-def _pop_arguments(frame: Frame, site: Site) -> list[Value]:
-    arguments = [frame.pop_as(parameter) for parameter in reversed(site.parameters)]
-    arguments.reverse()
+def _pop_arguments(frame: Activation, site: Site, receivers: i64) -> list[Value]:
+    """The list begins with room for the receiver, if there is one."""
+    count: i64 = len(site.parameters)
+    arguments = [VOID] * (receivers + count)
+    for position in range(count - 1, -1, -1):
+        arguments[receivers + position] = frame.pop_as(site.parameters[position])
     return arguments
 
 
-def _push_result(frame: Frame, result: Value) -> None:
+def _push_result(frame: Activation, result: Value) -> None:
     if result is not VOID:
         frame.push(result)
 
 
-def _invoke(frame: Frame, world: World, operation: i64, site: Site) -> None:
-    arguments = _pop_arguments(frame, site)
+def _invoke(frame: Activation, world: World, operation: i64, site: Site) -> None:
+    arguments = _pop_arguments(frame, site, 0 if operation == op.INVOKESTATIC else 1)
     if site.is_constructor:
         if operation != op.INVOKESPECIAL:
             raise Violation("only invokespecial can call a constructor")
         _construct(frame, world, site, arguments)
         return
     if operation != op.INVOKESTATIC:
-        arguments.insert(0, frame.pop_as(frame.body.site.owner if operation == op.INVOKESPECIAL else site.owner))
+        arguments[0] = frame.pop_as(frame.body.site.owner if operation == op.INVOKESPECIAL else site.owner)
     _push_result(frame, world.invoke(operation, site, arguments))
 
 
-def _construct(frame: Frame, world: World, site: Site, arguments: list[Value]) -> None:
+def _construct(frame: Activation, world: World, site: Site, arguments: list[Value]) -> None:
     receiver = frame.pop_any()
     if not isinstance(receiver, Uninitialized):
         raise wrong_operand("an uninitialized object", receiver)
     if receiver.offset == THIS:
-        is_fit = site.owner is frame.body.site.owner or site.owner.name == text_of(frame.body.constants.cls.superclass)
+        constants = frame.body.constants
+        is_fit = site.owner is constants.owner or site.owner is constants.types.named_by(constants.cls.superclass)
     else:
         is_fit = site.owner is receiver.instance.type
     if not is_fit:
         raise Violation(f"a constructor of {site.owner} cannot initialize {receiver.describe()}")
-    arguments.insert(0, receiver.instance)
+    arguments[0] = receiver.instance
     world.invoke(op.INVOKESPECIAL, site, arguments)
     frame.mark_initialized(receiver)
 
 
-def _new_array(frame: Frame, world: World, instruction: Instruction) -> None:
+def _new_array(frame: Activation, world: World, instruction: Instruction) -> None:
     constants, operand = frame.body.constants, int(instruction.operand)
     dimensions = 1
     if instruction.operation == op.NEWARRAY:
@@ -160,12 +170,12 @@ def _new_array(frame: Frame, world: World, instruction: Instruction) -> None:
             raise Violation(f"{operand} is not an array type")
         type = constants.types.of(ARRAY_TYPES[operand]).array()
     elif instruction.operation == op.ANEWARRAY:
-        type = constants.type(operand).array()
+        type = world.resolve(constants, operand).array()
     else:
-        type = constants.type(operand)
+        type = world.resolve(constants, operand)
         dimensions = instruction.extra
     if not 0 < dimensions <= len(type.descriptor) - len(type.descriptor.lstrip("[")) <= MAX_DIMENSIONS:
         raise Violation(f"cannot make {dimensions} dimensions of {type}")
     lengths = [frame.pop_whole() for _ in range(dimensions)]
     lengths.reverse()
-    frame.push(world.new_array(world.resolve(type), lengths))
+    frame.push(world.new_array(type, lengths))

@@ -1,6 +1,6 @@
 """The ways in which execution leaves its straight path."""
 
-from verifier.interpreter.types import Type
+from verifier.findings.records import ClassResult
 from verifier.interpreter.values import Instance, Value
 
 
@@ -17,7 +17,7 @@ class Violation(Exception):
 
 
 class Stop(Exception):
-    """The run cannot go on: a class is missing, a budget is spent, or the model lacks a member."""
+    """The run cannot go on: a budget is spent, or the model lacks a member."""
 
 
 class Exit(Exception):
@@ -28,8 +28,13 @@ class Exit(Exception):
         self.status = status
 
 
-def missing(type: Type) -> Stop:
-    return Stop(f"the class {type.name} is missing; add it with --class-path")
+class ClassRefused(Exception):
+    """A class does not load or verify. `error` is what the JVM throws for it, or None where that is not known."""
+
+    def __init__(self, result: ClassResult, error: str | None, message: str) -> None:
+        super().__init__(message)
+        self.result = result
+        self.error = error
 
 
 def unconstructed(value: Value) -> Stop:

@@ -3,9 +3,9 @@
 from typing import Final, NamedTuple, final
 
 from verifier.classfile import tables
-from verifier.interpreter.budget import OBJECT_BYTES, Holder
 from verifier.interpreter.code import Body
-from verifier.interpreter.signals import unconstructed
+from verifier.interpreter.meter import OBJECT_BYTES, Holder
+from verifier.interpreter.signals import ClassRefused, unconstructed
 from verifier.interpreter.values import NULL, VOID, Instance, Value
 
 MAX_TRACE_LENGTH: Final = 1024
@@ -16,20 +16,22 @@ CAUSE: Final = 1
 SUPPRESSED: Final = 2
 
 
-class Place(NamedTuple):
+class StackEntry(NamedTuple):
     body: Body
     offset: int
 
 
-def line_of(place: Place) -> int | None:
+def line_of(place: StackEntry) -> int | None:
     return tables.line_at(place.body.constants.cls, place.body.code, place.offset)
 
 
 @final
 class Details(Holder):
-    def __init__(self, trace: list[Place], message: Value = NULL, cause: Value = VOID) -> None:
+    def __init__(self, trace: list[StackEntry], message: Value = NULL, cause: Value = VOID) -> None:
         super().__init__([message, cause], OBJECT_BYTES * len(trace))
         self.trace: Final = trace
+        # Where the throwable is the JVM's answer to a class that does not pass.
+        self.refusal: ClassRefused | None = None
 
 
 def details_of(throwable: Instance) -> Details:

@@ -7,8 +7,9 @@ from typing import NamedTuple, TypeAlias
 from verifier.classfile.decoder import Instruction
 from verifier.classfile.describing import describe_instruction
 from verifier.interpreter import utf16
+from verifier.interpreter.activation import Activation
 from verifier.interpreter.code import Body
-from verifier.interpreter.frame import Frame
+from verifier.interpreter.meter import CHAR_BYTES, OBJECT_BYTES, SLOT_BYTES
 from verifier.interpreter.model.binding import UNBOXED
 from verifier.interpreter.model.number_text import primitive_text, real_text
 from verifier.interpreter.types import FLOAT, LONG, STRING
@@ -23,7 +24,7 @@ class ReturnPoint(NamedTuple):
     offset: int
 
 
-class Call(NamedTuple):
+class CallEvent(NamedTuple):
     """`depth` counts the frames beneath. The first frame has nowhere to return to."""
 
     depth: int
@@ -33,7 +34,7 @@ class Call(NamedTuple):
     returns_to: ReturnPoint | None
 
 
-class Step(NamedTuple):
+class StepEvent(NamedTuple):
     """An instruction, and the frame after it. If it threw, the frame's handler at `handler` is next."""
 
     depth: int
@@ -44,7 +45,7 @@ class Step(NamedTuple):
     handler: int | None = None
 
 
-class Return(NamedTuple):
+class ReturnEvent(NamedTuple):
     """`value` is None for a void method. If `is_thrown`, it is a throwable that the frame did not catch."""
 
     depth: int
@@ -54,14 +55,14 @@ class Return(NamedTuple):
     returns_to: ReturnPoint | None
 
 
-Event: TypeAlias = Call | Step | Return
+Event: TypeAlias = CallEvent | StepEvent | ReturnEvent
 
 
 def show(value: Value) -> str:
     if isinstance(value, Whole):
         return f"{value.number}{'L' * (value.tag == LONG)}"
     if isinstance(value, Real):
-        return real_text(value.number, value.tag == FLOAT) + ("f" if value.tag == FLOAT else "d")
+        return real_text(value.number, is_float=value.tag == FLOAT) + ("f" if value.tag == FLOAT else "d")
     if not isinstance(value, Instance):
         return _MARKS.get(value) or value.describe()
     name = str(value.type).rpartition("/")[2]
@@ -72,10 +73,24 @@ def show(value: Value) -> str:
     return name.replace("[]", f"[{len(value.slots)}]", 1)
 
 
-def snapshot(frame: Frame, instruction: Instruction, depth: int = 0, handler: int | None = None) -> Step:
+def size_of_event(event: Event) -> int:
+    """What it takes to keep, in the meter's terms."""
+    if isinstance(event, StepEvent):
+        texts = [event.instruction, *event.stack, *event.locals]
+    else:
+        texts = [event.method, *(event.locals if isinstance(event, CallEvent) else [event.value or ""])]
+        texts += [event.returns_to.method] if event.returns_to else []
+    return 2 * OBJECT_BYTES + SLOT_BYTES * len(texts) + CHAR_BYTES * sum(map(len, texts))
+
+
+def _shown_locals(frame: Activation) -> list[str]:
+    return [show(frame.locals[slot]) for slot in range(len(frame.locals))]
+
+
+def snapshot(frame: Activation, instruction: Instruction, depth: int = 0, handler: int | None = None) -> StepEvent:
     text = describe_instruction(frame.body.constants.pool, instruction)
-    stack, slots = list(map(show, frame.operands())), list(map(show, frame.locals))
-    return Step(depth, instruction.offset, text, stack, slots, handler)
+    stack, slots = list(map(show, frame.operands())), _shown_locals(frame)
+    return StepEvent(depth, instruction.offset, text, stack, slots, handler)
 
 
 class Tracer:
@@ -85,29 +100,23 @@ class Tracer:
         self._emit = emit
         self.peaks: dict[Body, int] = {}
 
-    def entered(self, frames: list[Frame]) -> None:
+    def entered(self, frames: list[Activation]) -> None:
         frame = frames[-1]
         self.peaks.setdefault(frame.body, 0)
-        slots = list(map(show, frame.locals))
-        self._emit(Call(len(frames) - 1, str(frame.body.site), len(frame.stack), slots, _return_point(frames)))
+        slots = _shown_locals(frame)
+        self._emit(CallEvent(len(frames) - 1, str(frame.body.site), len(frame.stack), slots, _return_point(frames)))
 
-    def stepped(self, frames: list[Frame], instruction: Instruction, caught: Instance | None) -> None:
-        frame = frames[-1]
+    def stepped(self, frames: list[Activation], instruction: Instruction, thrown: Instance | None) -> None:
+        frame, depth = frames[-1], len(frames) - 1
         self.peaks[frame.body] = max(self.peaks[frame.body], frame.peak)
-        self._emit(snapshot(frame, instruction, len(frames) - 1, caught and frame.instruction.offset))
+        is_caught = thrown is not None and not frame.has_thrown
+        self._emit(snapshot(frame, instruction, depth, frame.instruction.offset if is_caught else None))
         if frame.result is not None:
-            self._left(frames, frame.result, False)
-
-    def unwound(self, frames: list[Frame], throwable: Instance) -> None:
-        self._emit(snapshot(frames[-1], frames[-1].instruction, len(frames) - 1))
-        self._left(frames, throwable, True)
-
-    def _left(self, frames: list[Frame], value: Value, is_thrown: bool) -> None:
-        shown = None if value is VOID else show(value)
-        self._emit(Return(len(frames) - 1, str(frames[-1].body.site), shown, is_thrown, _return_point(frames)))
+            shown = None if frame.result is VOID else show(frame.result)
+            self._emit(ReturnEvent(depth, str(frame.body.site), shown, frame.has_thrown, _return_point(frames)))
 
 
-def _return_point(frames: list[Frame]) -> ReturnPoint | None:
+def _return_point(frames: list[Activation]) -> ReturnPoint | None:
     if len(frames) < 2:
         return None
     caller = frames[-2]

@@ -6,6 +6,9 @@ from typing import Final, NamedTuple, final
 from mypy_extensions import i64
 
 from verifier.classfile.describing import describe_descriptor
+from verifier.classfile.intmap import IntMap
+from verifier.classfile.names import is_method_descriptor, split_method_descriptor
+from verifier.classfile.symbols import Symbol, text_of
 
 # The tags of values. The first five are in the order in which opcodes come: iload, lload, fload...
 INT: Final = 0
@@ -32,12 +35,14 @@ class Lineage(NamedTuple):
     is_interface: bool
 
 
-_OF_ARRAYS: Final = Lineage(OBJECT, ["java/lang/Cloneable", "java/io/Serializable"], False)
+_OF_ARRAYS: Final = Lineage(OBJECT, ["java/lang/Cloneable", "java/io/Serializable"], is_interface=False)
+_FITS: Final = 1
+_DOES_NOT_FIT: Final = 2
 
 
 @final
 class Type:
-    """A primitive, class or array type. `name` is as a Class constant has it."""
+    """A primitive, class or array type. `name` is as a Class constant has it; `number` counts the types made."""
 
     def __init__(self, types: "Types", descriptor: str) -> None:
         self.types: Final = types
@@ -45,9 +50,9 @@ class Type:
         self.name: Final = descriptor[1:-1] if descriptor.startswith("L") else descriptor
         self.tag: i64 = _PRIMITIVE_TAGS.get(descriptor, REFERENCE)
         self.component: Final = types.of(descriptor[1:]) if descriptor.startswith("[") else None
-        self._ancestors: set[Type] = set()
+        self.number: Final[i64] = types.count()
+        self._ancestors: set[Type] | None = None
         self._lacks_an_ancestor = False
-        self._fits: Final[dict[Type, bool]] = {}
 
     def __str__(self) -> str:
         return describe_descriptor(self.descriptor)
@@ -62,6 +67,9 @@ class Type:
         """The component of what is known to be an array."""
         assert self.component is not None
         return self.component
+
+    def package(self) -> str:
+        return self.name.rpartition("/")[0]
 
     def innermost(self) -> "Type":
         return self if self.component is None else self.component.innermost()
@@ -89,10 +97,12 @@ class Type:
         """
         if self is declared:
             return True
-        answer = self._fits.get(declared)
-        if answer is None:
-            answer = self._fits[declared] = self._work_out_fit(declared)
-        return answer
+        question = self.number << 31 | declared.number
+        answer = self.types.fitting.get(question)
+        if answer == 0:
+            answer = _FITS if self._work_out_fit(declared) else _DOES_NOT_FIT
+            self.types.fitting.put(question, answer)
+        return answer == _FITS
 
     def _work_out_fit(self, declared: "Type") -> bool:
         if self.tag != REFERENCE or declared.tag != REFERENCE:
@@ -105,7 +115,10 @@ class Type:
         return declared in self._supertypes() or self._lacks_an_ancestor
 
     def _supertypes(self) -> "set[Type]":
-        pending = [] if self._ancestors else [self]
+        if self._ancestors is not None:
+            return self._ancestors
+        self._ancestors = set()
+        pending = [self]
         while pending:
             ancestor = pending.pop()
             if ancestor in self._ancestors:
@@ -121,6 +134,18 @@ class Type:
 
 
 @final
+class Prototype:
+    """What a descriptor says. For a field, `result` is its type."""
+
+    def __init__(self, parameters: list[Type], result: Type) -> None:
+        self.parameters: Final = parameters
+        self.result: Final = result
+
+    def __str__(self) -> str:
+        return f"({''.join([type.descriptor for type in self.parameters])}){self.result.descriptor}"
+
+
+@final
 class Types:
     """Makes each type once, so that types compare by identity."""
 
@@ -128,6 +153,15 @@ class Types:
         self._find: Final = find
         self._types: Final[dict[str, Type]] = {}
         self._lineages: Final[dict[str, Lineage | None]] = {}
+        self.fitting: Final = IntMap()
+        # For a symbol, its position in one of the two lists, counted from 1.
+        self._class_positions: Final = IntMap()
+        self._classes: Final[list[Type]] = []
+        self._prototype_positions: Final = IntMap()
+        self._prototypes: Final[list[Prototype]] = []
+
+    def count(self) -> i64:
+        return len(self._types)
 
     def of(self, descriptor: str) -> Type:
         found = self._types.get(descriptor)
@@ -137,6 +171,24 @@ class Types:
 
     def named(self, name: str) -> Type:
         return self.of(name if name.startswith("[") else f"L{name};")
+
+    def named_by(self, name: Symbol) -> Type:
+        position = self._class_positions.get(name)
+        if position == 0:
+            self._classes.append(self.named(text_of(name)))
+            position = len(self._classes)
+            self._class_positions.put(name, position)
+        return self._classes[position - 1]
+
+    def prototype(self, descriptor: Symbol) -> Prototype:
+        position = self._prototype_positions.get(descriptor)
+        if position == 0:
+            is_method = is_method_descriptor(descriptor)
+            parameters, result = split_method_descriptor(descriptor) if is_method else ([], text_of(descriptor))
+            self._prototypes.append(Prototype([self.of(parameter) for parameter in parameters], self.of(result)))
+            position = len(self._prototypes)
+            self._prototype_positions.put(descriptor, position)
+        return self._prototypes[position - 1]
 
     def lineage(self, name: str) -> Lineage | None:
         if name not in self._lineages:

@@ -1,4 +1,4 @@
-"""What a slot can hold. Every value carries its tag, and only an Instance ever changes."""
+"""What a slot can hold. Every value carries its tag, and only an Instance's content ever changes."""
 
 from typing import Final, final
 
@@ -24,6 +24,8 @@ THIS: Final = -1
 class Value:
     def __init__(self, tag: i64) -> None:
         self.tag: Final = tag
+        # The cross-check notes here the last inferred type that it found this value to be an instance of.
+        self.agreed_type: i64 = 0
 
     def describe(self) -> str:
         """Its kind, for a message."""
@@ -57,7 +59,6 @@ class Instance(Value):
         self.type: Final = type
         self.slots: Final = slots
         self.state = state
-        self.locks: i64 = 0
         self.identity: i64 = 0
 
     def describe(self) -> str:

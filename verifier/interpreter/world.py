@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 
 from mypy_extensions import i64
 
-from verifier.interpreter.code import Constants, Site
-from verifier.interpreter.frame import Frame
+from verifier.interpreter.activation import Activation
+from verifier.interpreter.code import RuntimePool, Site
 from verifier.interpreter.signals import Thrown
 from verifier.interpreter.types import Type
 from verifier.interpreter.values import Instance, Value
@@ -14,20 +14,23 @@ from verifier.interpreter.values import Instance, Value
 class World(ABC):
     """A reference passed in may be null. Any method may raise Thrown."""
 
-    def branch(self, frame: Frame, offset: i64) -> i64:
+    def branch(self, frame: Activation, offset: i64) -> i64:
         """Where a branch or switch goes, given where its operands send it."""
         return offset
 
-    def resolve(self, type: Type) -> Type:
-        """A type that an instruction is about to rely on."""
-        return type
+    def resolve(self, constants: RuntimePool, index: i64) -> Type:
+        """The class that an instruction is about to rely on."""
+        return constants.type(index)
 
-    @abstractmethod
     def error(self, name: str, message: str | None = None) -> Thrown:
-        """One of the JVM's own exceptions, by its name within java.lang."""
+        return Thrown(self.new_error(name, message))
 
     @abstractmethod
-    def constant(self, constants: Constants, index: int) -> Value:
+    def new_error(self, name: str, message: str | None = None) -> Instance:
+        """One of the JVM's own exceptions, by its name within java.lang or in full."""
+
+    @abstractmethod
+    def constant(self, constants: RuntimePool, index: i64) -> Value:
         """A loadable constant."""
 
     @abstractmethod
@@ -45,7 +48,7 @@ class World(ABC):
         """The receiver comes first. A void method gives VOID."""
 
     @abstractmethod
-    def invoke_dynamic(self, constants: Constants, index: int, arguments: list[Value]) -> Value: ...
+    def invoke_dynamic(self, constants: RuntimePool, index: int, arguments: list[Value]) -> Value: ...
 
     @abstractmethod
     def new_array(self, type: Type, lengths: list[int]) -> Instance: ...
@@ -64,5 +67,7 @@ class World(ABC):
         """The outcome of a checkcast to a type that the instance does not have."""
 
     @abstractmethod
-    def lock(self, reference: Value, change: i64) -> None:
-        """Enter (1) or leave (-1) a monitor."""
+    def enter_monitor(self, frame: Activation, reference: Value) -> None: ...
+
+    @abstractmethod
+    def exit_monitor(self, frame: Activation, reference: Value) -> None: ...

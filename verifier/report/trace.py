@@ -7,24 +7,26 @@ from verifier.api.running import Peak, RunResult
 from verifier.findings.records import ERROR, FORMAT_VERSION
 from verifier.findings.traits import UNRESOLVED
 from verifier.interpreter.launch import STOPPED, VIOLATED
-from verifier.interpreter.tracing import Call, Event, Step
+from verifier.interpreter.tracing import CallEvent, Event, ReturnEvent, StepEvent
 from verifier.report import text
 from verifier.report.terminal import coloured, columns, counted, printable
 
 # Past this many frames the lines are not indented further.
 _DEEPEST_INDENT = 24
 _INSTRUCTION_WIDTH = 30
+_PIECE = 1 << 16
+_EVENT_NAMES = {CallEvent: "call", StepEvent: "step", ReturnEvent: "return"}
 
 
 def event_line(event: Event) -> str:
     indent = "| " * min(event.depth, _DEEPEST_INDENT)
-    if isinstance(event, Step):
+    if isinstance(event, StepEvent):
         caught = "" if event.handler is None else f"  threw, caught at {event.handler}"
         return printable(
             f"{indent}{event.offset:>4}  {event.instruction:<{_INSTRUCTION_WIDTH}} {_frame(event)}{caught}"
         )
     back = event.returns_to and f"{event.returns_to.method} at {event.returns_to.offset}"
-    if isinstance(event, Call):
+    if isinstance(event, CallEvent):
         frame = f"frame {event.depth}, max_stack {event.max_stack}, locals {_slots(event.locals)}"
         return printable(f"{indent}call {event.method}: {frame}" + (f", returns to {back}" if back else ""))
     action = " ".join(filter(None, ["throw" if event.is_thrown else "return", event.value]))
@@ -36,7 +38,7 @@ def _slots(values: list[str]) -> str:
     return f"[{', '.join(values)}]"
 
 
-def _frame(step: Step) -> str:
+def _frame(step: StepEvent) -> str:
     return f"stack {_slots(step.stack)}  locals {_slots(step.locals)}"
 
 
@@ -61,18 +63,21 @@ def failure_lines(result: RunResult) -> Iterator[str]:
             yield from text.finding_lines(result.refused, finding)
         yield f"The class is {result.refused.verdict}, so it does not run. --no-verify runs it as far as it goes."
     ending = result.ending
+    if ending.missing is not None:
+        yield printable(f"The class {ending.missing} is missing. If a library has it, add that with --class-path.")
     if ending.kind in (VIOLATED, STOPPED):
         label = coloured("fault", ERROR) if ending.kind == VIOLATED else coloured("stopped", UNRESOLVED)
         yield f"{label}: {printable(ending.text or '')}"
     if ending.location is not None:
-        method, line, step = ending.location
+        method, line, step = ending.location.method, ending.location.line, ending.location.step
         yield printable(f"  --> {method}, offset {step.offset}" + ("" if line is None else f", line {line}"))
         yield printable(f"      {step.instruction}")
         if ending.kind == VIOLATED:
             yield printable(f"      {_frame(step)}")
 
 
-def render_json(result: RunResult, events: list[Event] | None) -> Iterator[str]:
+def json_pieces(result: RunResult) -> Iterator[str]:
+    """One document, in pieces: with its escapes, the whole could be many times larger than what the run kept."""
     ending, location = result.ending, result.ending.location
     document = {
         "format_version": FORMAT_VERSION,
@@ -82,10 +87,17 @@ def render_json(result: RunResult, events: list[Event] | None) -> Iterator[str]:
         "location": location and {"method": location.method, "line": location.line, **location.step._asdict()},
         "findings": [finding._asdict() for finding in result.refused.findings] if result.refused else [],
         "instructions": result.instructions,
-        "out": result.out,
-        "err": result.err,
+        "missing": ending.missing,
     }
-    if events is not None:
-        document["trace"] = [{"event": type(event).__name__.lower(), **event._asdict()} for event in events]
-        document["peaks"] = [peak._asdict() for peak in result.peaks]
-    yield json.dumps(document)
+    yield json.dumps(document).removesuffix("}")
+    for key, output in {"out": result.out, "err": result.err}.items():
+        yield f', "{key}": "'
+        for start in range(0, len(output), _PIECE):
+            yield json.dumps(output[start : start + _PIECE])[1:-1]
+        yield '"'
+    if result.events is not None:
+        yield ', "trace": ['
+        for number, event in enumerate(result.events):
+            yield ", " * (number > 0) + json.dumps({"event": _EVENT_NAMES[type(event)], **event._asdict()})
+        yield f'], "peaks": {json.dumps([peak._asdict() for peak in result.peaks])}'
+    yield "}\n"

@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 
 from verifier.classfile import opcodes as op
 from verifier.interpreter import arithmetic
-from verifier.interpreter.budget import CHAR_BYTES
 from verifier.interpreter.code import Native
+from verifier.interpreter.linking.registry import STATIC_PREFIX
 from verifier.interpreter.machine import Machine
-from verifier.interpreter.resolution import STATIC_PREFIX
+from verifier.interpreter.meter import CHAR_BYTES
 from verifier.interpreter.types import DOUBLE, FLOAT, INT, LONG, Type
 from verifier.interpreter.values import NULL, VOID, Instance, Real, Value, Whole
 
@@ -36,20 +36,20 @@ class JavaError(Exception):
     """Raised by a function of the model to throw: the class's name, as for `World.error`, and a message."""
 
 
-class Member(NamedTuple):
+class Behaviour(NamedTuple):
     function: Callable[..., Any]
     takes_machine: bool
 
 
-Members = dict[str, Member]
+Members = dict[str, Behaviour]
 
 
 def pure(functions: dict[str, Callable[..., Any]]) -> Members:
-    return {key: Member(function, False) for key, function in functions.items()}
+    return {key: Behaviour(function, takes_machine=False) for key, function in functions.items()}
 
 
 def with_machine(functions: dict[str, Callable[..., Any]]) -> Members:
-    return {key: Member(function, True) for key, function in functions.items()}
+    return {key: Behaviour(function, takes_machine=True) for key, function in functions.items()}
 
 
 def to_python(type: Type, value: Value) -> Any:
@@ -101,7 +101,7 @@ def string_of(machine: Machine, value: Value) -> str:
     return "null" if value is NULL else str(state_of(value))
 
 
-def bind(machine: Machine, owner: Type, key: str, member: Member) -> Native:
+def bind(machine: Machine, owner: Type, key: str, member: Behaviour) -> Native:
     # A constant's key is `name:descriptor`.
     parameters, _, result = key.partition("(")[2].partition(")") if "(" in key else key.partition(":")
     readers = [] if key.startswith(STATIC_PREFIX) else [_receiver_reader(owner, key)]
@@ -115,7 +115,7 @@ def bind(machine: Machine, owner: Type, key: str, member: Member) -> Native:
     def native(arguments: list[Value]) -> Value:
         plain = [read(argument) for read, argument in zip(readers, arguments, strict=True)]
         if scans_text:
-            machine.budget.count_work(CHAR_BYTES * sum(len(each) for each in plain if isinstance(each, str)))
+            machine.meter.count_work(CHAR_BYTES * sum(len(each) for each in plain if isinstance(each, str)))
         try:
             outcome = member.function(*leading, *plain)
         except JavaError as error:

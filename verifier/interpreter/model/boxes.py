@@ -156,7 +156,7 @@ def _whole(letter: str, bits: int) -> Members:
 
 
 def _real(letter: str) -> Members:
-    return _calculating(letter, lambda text: parse_real(text, letter == "F")) | pure({
+    return _calculating(letter, lambda text: parse_real(text, is_float=letter == "F")) | pure({
         "isNaN()Z": math.isnan,
         "isInfinite()Z": math.isinf,
         f"static isNaN({letter})Z": math.isnan,

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import dropwhile, takewhile
 
 from verifier.classfile import tables
-from verifier.interpreter.budget import NATIVE_CALL_BYTES, SLOT_BYTES
 from verifier.interpreter.machine import Machine
+from verifier.interpreter.meter import NATIVE_CALL_BYTES, SLOT_BYTES
 from verifier.interpreter.model.binding import (
     OBJ,
     STR,
@@ -18,7 +18,7 @@ from verifier.interpreter.model.binding import (
     with_machine,
 )
 from verifier.interpreter.references import is_instance
-from verifier.interpreter.throwables import CAUSE, MESSAGE, SUPPRESSED, Details, Place, details_of, line_of
+from verifier.interpreter.throwables import CAUSE, MESSAGE, SUPPRESSED, Details, StackEntry, details_of, line_of
 from verifier.interpreter.types import THROWABLE
 from verifier.interpreter.values import NULL, VOID, Instance, Value
 
@@ -36,11 +36,11 @@ _PLAIN = {
 
 
 def _construct(machine: Machine, this: Instance, message: Value = NULL, cause: Value = VOID) -> None:
-    def is_own_constructor(place: Place) -> bool:
+    def is_own_constructor(place: StackEntry) -> bool:
         return place.body.site.is_constructor and this.type.is_subtype_of(place.body.site.owner)
 
     details = Details(list(dropwhile(is_own_constructor, machine.trace())), message, cause)
-    machine.budget.reserve(details.size)
+    machine.meter.reserve(details.size)
     this.state = details
 
 
@@ -71,7 +71,7 @@ def _set_cause(machine: Machine, this: Instance, cause: Value) -> Instance:
 def _suppress(machine: Machine, this: Instance, other: Instance) -> None:
     if other is this:
         raise JavaError("IllegalArgumentException", "Self-suppression not permitted")
-    machine.budget.reserve(SLOT_BYTES)
+    machine.meter.reserve(SLOT_BYTES)
     details_of(this).values.append(other)
 
 
@@ -94,7 +94,7 @@ def _trace_lines(
         seen.add(link)
         yield f"{indent}{caption}{string_of(machine, link)}"
         places = [_place_text(place) for place in details_of(link).trace]
-        machine.budget.count_work(NATIVE_CALL_BYTES * (len(places) + len(indent)))
+        machine.meter.count_work(NATIVE_CALL_BYTES * (len(places) + len(indent)))
         shared = len(list(takewhile(bool, map(str.__eq__, reversed(places), reversed(outer)))))
         yield from (f"{indent}\tat {place}" for place in places[: len(places) - shared])
         if shared:
@@ -104,7 +104,7 @@ def _trace_lines(
         link, caption, outer = send(machine, THROWABLE, "getCause", f"(){_THROWN}", link), "Caused by: ", places
 
 
-def _place_text(place: Place) -> str:
+def _place_text(place: StackEntry) -> str:
     file, line = tables.source_file(place.body.constants.cls), line_of(place)
     where = "Unknown Source" if file is None else file if line is None else f"{file}:{line}"
     return f"{place.body.site.owner.java_name()}.{place.body.site.name}({where})"

@@ -4,10 +4,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from verifier.interpreter.budget import Holder
 from verifier.interpreter.code import Native
 from verifier.interpreter.machine import Machine
-from verifier.interpreter.model.binding import OBJ, Member, Members, bind, send, state_of
+from verifier.interpreter.meter import Holder
+from verifier.interpreter.model.binding import OBJ, Behaviour, Members, bind, send, state_of
 from verifier.interpreter.model.maths import sign
 from verifier.interpreter.references import checked_cast
 from verifier.interpreter.types import OBJECT, Lineage, Type
@@ -33,9 +33,8 @@ _ABSTRACT_METHODS = {
 
 def function_class(machine: Machine, name: str, interfaces: list[str], methods: dict[str, Native]) -> Type:
     """The state of each instance holds the values that it captured."""
-    type = machine.types.declare(name, Lineage(OBJECT, interfaces, False))
-    if type not in machine.linker.classes:
-        machine.linker.define(type, None).define_natives(methods)
+    type = machine.types.declare(name, Lineage(OBJECT, interfaces, is_interface=False))
+    machine.registry.define(type, methods)
     return type
 
 
@@ -55,11 +54,11 @@ def _combinator(number: int, owner: str, name: str, parameters: list[str], behav
         return behaviour(machine, *[_callable(machine, *operand) for operand in captured], *arguments)
 
     def combine(machine: Machine, *captured: Value) -> Instance:
-        method = bind(machine, machine.types.named(owner), nullable_key, Member(perform, True))
+        method = bind(machine, machine.types.named(owner), nullable_key, Behaviour(perform, takes_machine=True))
         type = function_class(machine, f"{owner}$$Lambda.{number}", [owner], {key: method})
         return machine.make(type, [], Holder(list(captured)))
 
-    return {f"{name}({''.join(f'L{type};' for type in parameters)})L{owner};": Member(combine, True)}
+    return {f"{name}({''.join(f'L{type};' for type in parameters)})L{owner};": Behaviour(combine, takes_machine=True)}
 
 
 def _callable(machine: Machine, interface: str, function: Value) -> Callable[..., Any]:

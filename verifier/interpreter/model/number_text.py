@@ -24,7 +24,7 @@ def float_bits(number: float) -> int:
     return int(struct.unpack(">i", struct.pack(">f", math.nan if math.isnan(number) else number))[0])
 
 
-def nearest(exact: Decimal, is_float: bool) -> float:
+def nearest(exact: Decimal, *, is_float: bool) -> float:
     number = float(exact)
     if not is_float:
         return number
@@ -34,20 +34,20 @@ def nearest(exact: Decimal, is_float: bool) -> float:
     return to_float(number)
 
 
-def shortest_decimal(number: float, is_float: bool) -> Decimal:
+def shortest_decimal(number: float, *, is_float: bool) -> Decimal:
     """The closest of the shortest decimals, of two digits or more, that read back as this number."""
     candidates = (
         Context(digits, rounding).create_decimal_from_float(number)
         for digits in count(2 if is_float else max(len(Decimal(repr(number)).normalize().as_tuple().digits), 2))
         for rounding in (ROUND_HALF_EVEN, ROUND_UP, ROUND_DOWN)
     )
-    return next(candidate for candidate in candidates if nearest(candidate, is_float) == number)
+    return next(candidate for candidate in candidates if nearest(candidate, is_float=is_float) == number)
 
 
-def real_text(number: float, is_float: bool) -> str:
+def real_text(number: float, *, is_float: bool) -> str:
     if not math.isfinite(number):
         return "NaN" if math.isnan(number) else "Infinity" if number > 0 else "-Infinity"
-    decimal = shortest_decimal(number, is_float)
+    decimal = shortest_decimal(number, is_float=is_float)
     is_plain = number == 0 or 1e-3 <= abs(number) < 1e7
     mantissa, mark, exponent = format(decimal, "f" if is_plain else "E").partition("E")
     units, _, fraction = mantissa.partition(".")
@@ -56,7 +56,7 @@ def real_text(number: float, is_float: bool) -> str:
 
 def primitive_text(letter: str, content: bool | int | float | str) -> str:
     if letter in "FD":
-        return real_text(float(content), letter == "F")
+        return real_text(float(content), is_float=letter == "F")
     return str(content).lower() if letter == "Z" else str(content)
 
 
@@ -87,7 +87,7 @@ def parse_whole(text: str | None, radix: int, bits: int) -> int:
     raise JavaError("NumberFormatException", f'For input string: "{text}"{under}')
 
 
-def parse_real(text: str, is_float: bool) -> float:
+def parse_real(text: str, *, is_float: bool) -> float:
     text = text.strip(CONTROLS_AND_SPACE)
     if text.lstrip("+-").lower().startswith("0x"):
         raise not_modelled("reading a hexadecimal floating-point number")
@@ -96,4 +96,4 @@ def parse_real(text: str, is_float: bool) -> float:
         is_twice_pointed = re.match(r"[+-]?\d*\.\d*\.", text)
         raise JavaError("NumberFormatException", "multiple points" if is_twice_pointed else message)
     number = float(text := text.rstrip("fFdD"))
-    return nearest(Decimal(text), is_float) if number != 0 and math.isfinite(number) else number
+    return nearest(Decimal(text), is_float=is_float) if number != 0 and math.isfinite(number) else number

@@ -8,8 +8,8 @@ from verifier.classfile import attributes
 from verifier.classfile import opcodes as op
 from verifier.classfile.attributes import Attributes
 from verifier.classfile.symbols import text_of
-from verifier.interpreter.budget import Holder
 from verifier.interpreter.machine import Machine
+from verifier.interpreter.meter import Holder
 from verifier.interpreter.model.binding import (
     OBJ,
     STR,
@@ -22,7 +22,7 @@ from verifier.interpreter.model.binding import (
     with_machine,
 )
 from verifier.interpreter.references import is_instance
-from verifier.interpreter.signals import unconstructed
+from verifier.interpreter.signals import not_modelled, unconstructed
 from verifier.interpreter.types import INT, OBJECT, REFERENCE, Type
 from verifier.interpreter.values import NULL, Instance, Value, Whole
 
@@ -48,7 +48,7 @@ def simple_name(machine: Machine, type: Type) -> str:
         return simple_name(machine, type.component) + "[]"
     if type.tag != REFERENCE:
         return str(type)
-    constants = machine.linker.link(type).constants
+    constants = machine.load(type).constants
     if constants is not None:
         table = Attributes(constants.pool, constants.cls.attributes_at)
         rows = table.u2(0) if table.advance_to(attributes.INNER_CLASSES) else 0
@@ -65,8 +65,21 @@ def _clone(machine: Machine, this: Instance) -> Instance:
 
 
 def _class_text(machine: Machine, this: Instance) -> str:
-    linked = machine.linker.link(state_of(this))
+    if state_of(this).tag != REFERENCE:
+        return str(state_of(this))
+    linked = machine.load(state_of(this))
     return f"{'interface' if linked.is_interface else 'class'} {linked.type.java_name()}"
+
+
+def _class_named(machine: Machine, name: str) -> Instance:
+    is_plain = not any(sign in name for sign in "/;[")
+    if not is_plain and name.startswith("["):
+        raise not_modelled("Class.forName for an array")
+    if not (name and is_plain) or machine.registry.library.header(name.replace(".", "/")) is None:
+        raise JavaError("ClassNotFoundException", name)
+    loaded = machine.load(machine.types.named(name.replace(".", "/")))
+    machine.initialize(loaded)
+    return machine.canonical_object(CLASS, loaded.type)
 
 
 def _non_null(value: Value, message: Value = NULL) -> Value:
@@ -99,7 +112,7 @@ def _ordinal(machine: Machine, constant: Instance) -> int:
 
 
 def _declaring_class(machine: Machine, constant: Instance) -> Type:
-    chain = [linked.type for linked in machine.linker.link(constant.type).chain]
+    chain = [linked.type for linked in machine.load(constant.type).chain]
     return chain[chain.index(machine.types.named(ENUM)) - 1]
 
 
@@ -109,7 +122,7 @@ def _compare_constants(machine: Machine, left: Instance, right: Instance) -> int
     return _ordinal(machine, left) - _ordinal(machine, right)
 
 
-def _constant_named(machine: Machine, cls: Instance, name: Value) -> Value:
+def constant_named(machine: Machine, cls: Instance, name: Value) -> Value:
     type: Type = state_of(cls)
     constants = machine.invoke(op.INVOKESTATIC, machine.site(type.name, "values", f"()[{type.descriptor}"), [])
     if name is NULL:
@@ -151,6 +164,7 @@ CLASSES = {
     }) | with_machine({
         f"getSimpleName(){STR}": lambda machine, this: simple_name(machine, this.state),
         f"toString(){STR}": _class_text,
+        f"static forName({STR})L{CLASS};": _class_named,
     }),
     ENUM: pure({
         f"<init>({STR}?I)V": _name_constant,
@@ -162,7 +176,7 @@ CLASSES = {
         f"compareTo({OBJ})I": _compare_constants,
         f"getDeclaringClass()L{CLASS};":
             lambda machine, this: machine.canonical_object(CLASS, _declaring_class(machine, this)),
-        f"static valueOf(L{CLASS};{STR}?)L{ENUM};": _constant_named,
+        f"static valueOf(L{CLASS};{STR}?)L{ENUM};": constant_named,
     }),
     "java/lang/Record": pure({"<init>()V": lambda this: None}),
 }  # fmt: skip

@@ -1,13 +1,14 @@
 # uncompiled
 """The whole model, as the machine asks for it."""
 
-from verifier.interpreter.code import Constants, Native
+from verifier.interpreter.code import Native, RuntimePool, Site
 from verifier.interpreter.machine import Machine
 from verifier.interpreter.model import (
-    bootstraps,
     boxes,
+    dynamic,
     exceptions,
     functions,
+    handles,
     maths,
     objects,
     strings,
@@ -15,6 +16,7 @@ from verifier.interpreter.model import (
 )
 from verifier.interpreter.model.binding import Members, bind
 from verifier.interpreter.types import Type
+from verifier.interpreter.values import Value
 
 CLASSES: dict[str, Members] = {
     **objects.CLASSES,
@@ -24,6 +26,8 @@ CLASSES: dict[str, Members] = {
     **exceptions.CLASSES,
     **system.CLASSES,
     **functions.CLASSES,
+    **handles.CLASSES,
+    **dynamic.CLASSES,
 }
 
 
@@ -32,5 +36,11 @@ class Model:
         members = CLASSES.get(type.name, {})
         return {key.replace("?", ""): bind(machine, type, key, member) for key, member in members.items()}
 
-    def call_site(self, machine: Machine, constants: Constants, index: int) -> Native:
-        return bootstraps.link(machine, constants, index)
+    def call_site(self, machine: Machine, constants: RuntimePool, index: int) -> Native:
+        return dynamic.call_site(machine, constants, index)
+
+    def constant(self, machine: Machine, constants: RuntimePool, index: int) -> Value:
+        return dynamic.constant(machine, constants, index)
+
+    def polymorphic(self, machine: Machine, site: Site) -> Native | None:
+        return handles.polymorphic(machine, site)

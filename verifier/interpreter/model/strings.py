@@ -6,8 +6,8 @@ from collections.abc import Callable, Sized
 from typing import Any
 
 from verifier.interpreter import utf16
-from verifier.interpreter.budget import CHAR_BYTES
 from verifier.interpreter.machine import Machine
+from verifier.interpreter.meter import CHAR_BYTES
 from verifier.interpreter.model.binding import (
     OBJ,
     SEQ,
@@ -87,12 +87,12 @@ def _recase(change: Callable[[str], str]) -> Callable[[str], str]:
 def _repeat(machine: Machine, text: str, count: int) -> str:
     if count < 0:
         raise JavaError("IllegalArgumentException", f"count is negative: {count}")
-    machine.budget.reserve(CHAR_BYTES * len(text) * count)
+    machine.meter.reserve(CHAR_BYTES * len(text) * count)
     return text * count
 
 
 def _replace(machine: Machine, text: str, old: str, new: str) -> str:
-    machine.budget.reserve(CHAR_BYTES * len(new) * text.count(old))
+    machine.meter.reserve(CHAR_BYTES * len(new) * text.count(old))
     return text.replace(old, new)
 
 
@@ -110,7 +110,7 @@ def _join(machine: Machine, separator: str, parts: Instance) -> str:
 
 
 def _construct(machine: Machine, this: Instance, text: str = "") -> None:
-    machine.budget.reserve(CHAR_BYTES * len(text))
+    machine.meter.reserve(CHAR_BYTES * len(text))
     this.state = text if this.type.name == STRING else list(text)
 
 
@@ -170,7 +170,7 @@ _STRING = pure({
 
 
 def _splice(machine: Machine, this: Instance, where: slice, text: str) -> Instance:
-    machine.budget.reserve(CHAR_BYTES * len(text))
+    machine.meter.reserve(CHAR_BYTES * len(text))
     state_of(this)[where] = text
     return this
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import cmp_to_key
 from typing import Any
 
-from verifier.interpreter.budget import CHAR_BYTES, SLOT_BYTES
 from verifier.interpreter.machine import Machine
+from verifier.interpreter.meter import CHAR_BYTES, SLOT_BYTES
 from verifier.interpreter.model.binding import (
     BOXES,
     OBJ,
@@ -34,7 +34,7 @@ _OUT_OF_BOUNDS = "ArrayIndexOutOfBoundsException"
 
 
 def _print(machine: Machine, stream: Instance, text: str) -> Instance:
-    machine.budget.count_work(CHAR_BYTES * len(text))
+    machine.meter.count_work(CHAR_BYTES * len(text))
     state_of(stream)(text)
     return stream
 
@@ -53,7 +53,7 @@ def _exit(status: int) -> None:
 
 def _copy(machine: Machine, source: Instance, start: int, target: Instance, at: int, count: int) -> None:
     _check_copy(source, start, target, at, count)
-    machine.budget.count_work(SLOT_BYTES * count)
+    machine.meter.count_work(SLOT_BYTES * count)
     copied = source.slots[start : start + count]
     if source.type.is_subtype_of(target.type):
         target.slots[at : at + count] = copied
@@ -113,7 +113,7 @@ def deep_text(machine: Machine, outermost: Value) -> str:
 
 
 def _fill(machine: Machine, array: Instance, value: Value) -> None:
-    machine.budget.count_work(SLOT_BYTES * len(array.slots))
+    machine.meter.count_work(SLOT_BYTES * len(array.slots))
     if array.slots:
         machine.put_element(array, 0, value)
         array.slots[:] = [value] * len(array.slots)
@@ -142,7 +142,7 @@ def _sort(machine: Machine, array: Instance, comparator: Value = NULL) -> None:
             return natural_order(machine, left, right)
         return int(send(machine, COMPARATOR, "compare", f"({OBJ}{OBJ})I", comparator, left, right))
 
-    machine.budget.count_work(SLOT_BYTES * len(array.slots) * len(array.slots).bit_length())
+    machine.meter.count_work(SLOT_BYTES * len(array.slots) * len(array.slots).bit_length())
     key: Any = cmp_to_key(compare) if array.type.element().tag == REFERENCE else _key(array)
     array.slots[:] = sorted(array.slots, key=key)
 
@@ -150,7 +150,7 @@ def _sort(machine: Machine, array: Instance, comparator: Value = NULL) -> None:
 def _arrays_equal(machine: Machine, left: Value, right: Value) -> bool:
     if not isinstance(left, Instance) or not isinstance(right, Instance) or len(left.slots) != len(right.slots):
         return left is right
-    machine.budget.count_work(SLOT_BYTES * len(left.slots))
+    machine.meter.count_work(SLOT_BYTES * len(left.slots))
     if left.type.element().tag == REFERENCE:
         return all(are_equal(machine, *pair) for pair in zip(left.slots, right.slots, strict=True))
     return list(map(_key(left), left.slots)) == list(map(_key(right), right.slots))

@@ -8,8 +8,8 @@ from decimal import MAX_PREC, ROUND_HALF_UP, Decimal, localcontext
 from typing import Any
 
 from verifier.interpreter.arithmetic import unsigned
-from verifier.interpreter.budget import CHAR_BYTES, NATIVE_CALL_BYTES
 from verifier.interpreter.machine import Machine
+from verifier.interpreter.meter import CHAR_BYTES, NATIVE_CALL_BYTES
 from verifier.interpreter.model.binding import (
     BOXES,
     OBJ,
@@ -29,11 +29,9 @@ from verifier.interpreter.values import NULL, Instance, Value
 
 _SPECIFIER = re.compile(r"%(?:([1-9]\d{0,5})\$)?([-+ 0,]*)(\d{0,9})(?:\.(\d{1,3}))?(.?)", re.ASCII | re.DOTALL)
 _WHOLE_BITS = {"B": 8, "S": 16, "I": 32, "J": 64}
-# For each conversion, the flags that it takes, and whether it takes a precision.
-_CONVERSIONS = {
-    "s": ("-", True), "b": ("-", True), "c": ("-", False), "d": ("-+ 0,", False),
-    "x": ("-0", False), "o": ("-0", False), "f": ("-+ 0,", True), "e": ("-+ 0", True),
-}  # fmt: skip
+# For each conversion, the flags that it takes.
+_CONVERSIONS = {"s": "-", "b": "-", "c": "-", "d": "-+ 0,", "x": "-0", "o": "-0", "f": "-+ 0,", "e": "-+ 0"}
+_WITH_PRECISION = set("sbfe")
 
 
 def value_text(machine: Machine, type: Type, value: Value) -> str:
@@ -43,8 +41,8 @@ def value_text(machine: Machine, type: Type, value: Value) -> str:
 
 
 def joined(machine: Machine, parts: list[str], separator: str = "") -> str:
-    machine.budget.count_work(NATIVE_CALL_BYTES * len(parts))
-    machine.budget.reserve(CHAR_BYTES * (sum(map(len, parts)) + len(separator) * len(parts)))
+    machine.meter.count_work(NATIVE_CALL_BYTES * len(parts))
+    machine.meter.reserve(CHAR_BYTES * (sum(map(len, parts)) + len(separator) * len(parts)))
     return separator.join(parts)
 
 
@@ -78,19 +76,19 @@ def format_text(machine: Machine, template: str, arguments: Instance) -> str:
         _check(match)
         if position > len(arguments.slots):
             raise JavaError("java/util/MissingFormatArgumentException", f"Format specifier '{match[0]}'")
-        machine.budget.reserve(CHAR_BYTES * int(match[3] or 0))
+        machine.meter.reserve(CHAR_BYTES * int(match[3] or 0))
         parts.append(_formatted(machine, match, arguments.slots[position - 1]))
     return joined(machine, [*parts, template[done:]])
 
 
 def _check(match: re.Match[str]) -> None:
     _, flags, width, precision, conversion = match.groups()
-    allowed, takes_precision = _CONVERSIONS.get(conversion.lower(), ("", False))
+    allowed = _CONVERSIONS.get(conversion.lower(), "")
     if (
         not allowed
         or conversion in "DOF"
         or sorted(flags) != sorted(set(flags) & set(allowed))
-        or (precision and not takes_precision)
+        or (precision and conversion.lower() not in _WITH_PRECISION)
         or len(set(flags) & set("-0")) > bool(width)
         or set("+ ") <= set(flags)
     ):
@@ -122,8 +120,8 @@ def _converted(argument: Instance, kind: str, flags: str, width: int, precision:
     if kind in "fe" and letter in "FD":
         if not math.isfinite(content):
             return "NaN" if math.isnan(content) else _signed(content < 0, "Infinity", flags, 0)
-        digits = _rounded(abs(shortest_decimal(content, False)), f"{grouping}.{precision}{kind}")
-        return _signed(real_text(content, False).startswith("-"), digits, flags, width)
+        digits = _rounded(abs(shortest_decimal(content, is_float=False)), f"{grouping}.{precision}{kind}")
+        return _signed(real_text(content, is_float=False).startswith("-"), digits, flags, width)
     raise JavaError("java/util/IllegalFormatConversionException", f"{kind} != {argument.type.java_name()}")
 
 

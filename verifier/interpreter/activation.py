@@ -2,6 +2,7 @@
 
 from typing import Final, cast, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from verifier.classfile.decoder import Instruction
@@ -24,18 +25,23 @@ from verifier.interpreter.values import (
 
 
 @final
-class Frame:
-    """A long or double fills two slots: itself, then SECOND_HALF. `result` is set by a return."""
+class Activation:
+    """A long or double fills two slots: itself, then SECOND_HALF.
+
+    `result` is set once the method is left: to the value returned or, if it `has_thrown`, to the throwable.
+    """
 
     def __init__(self, body: Body, max_stack: i64, max_locals: i64) -> None:
         self.body: Final = body
-        self.locals: list[Value] = [UNSET] * max_locals
-        self.stack: list[Value] = [UNSET] * max_stack
+        self.locals = vec[Value]([UNSET] * max_locals)
+        self.stack = vec[Value]([UNSET] * max_stack)
         self.depth: i64 = 0
         self.peak: i64 = 0
         self.instruction: Instruction = body.instruction_at(0)
         self.awaits_super = False
         self.result: Value | None = None
+        self.has_thrown = False
+        self.monitors: list[Instance] | None = None
 
     def receive(self, arguments: list[Value]) -> None:
         """The receiver comes first."""
@@ -47,10 +53,10 @@ class Frame:
             self.store(slot, argument)
             slot += 2 if is_wide(argument.tag) else 1
 
-    def copy(self) -> "Frame":
-        twin = Frame(self.body, 0, 0)
-        twin.locals = self.locals.copy()
-        twin.stack = self.stack.copy()
+    def copy(self) -> "Activation":
+        twin = Activation(self.body, 0, 0)
+        twin.locals = self.locals[:]
+        twin.stack = self.stack[:]
         twin.depth = self.depth
         twin.peak = self.peak
         twin.instruction = self.instruction
@@ -58,10 +64,22 @@ class Frame:
         return twin
 
     def operands(self) -> list[Value]:
-        return self.stack[: self.depth]
+        return [self.stack[slot] for slot in range(self.depth)]
 
     def go_to(self, offset: i64) -> None:
         self.instruction = self.body.instruction_at(offset)
+
+    def throw(self, throwable: Instance) -> None:
+        """Enter the first handler that catches it here, or else leave the method."""
+        code, offset = self.body.code, self.instruction.offset
+        for row in range(code.handler_count):
+            if code.handler_start(row) <= offset < code.handler_end(row):
+                caught = code.catch_type(row)
+                if caught == 0 or throwable.type.is_subtype_of(self.body.constants.type(caught)):
+                    self.enter_handler(code.handler_target(row), throwable)
+                    return
+        self.result = throwable
+        self.has_thrown = True
 
     def enter_handler(self, offset: i64, throwable: Instance) -> None:
         self.depth = 0
@@ -82,14 +100,35 @@ class Frame:
         if depth == self.peak:
             self.peak = depth + 1
 
-    def pop_slots(self, count: i64) -> list[Value]:
-        """Whatever they hold, as long as no long or double is cut in two."""
+    def drop(self, count: i64) -> None:
+        self._check_cut(count)
+        self.depth -= count
+
+    def duplicate(self, taken: i64, under: i64) -> None:
+        """Copy the `taken` slots on top to beneath the `under` slots that lie below them."""
+        self._check_cut(taken)
+        self._check_cut(taken + under)
+        top = self.depth
+        for slot in range(top - taken, top):
+            self.push_slot(self.stack[slot])
+        if under > 0:
+            for slot in range(top - 1, top - taken - under - 1, -1):
+                self.stack[slot + taken] = self.stack[slot]
+            for slot in range(taken):
+                self.stack[top - taken - under + slot] = self.stack[top + slot]
+
+    def swap(self) -> None:
+        self._check_cut(1)
+        self._check_cut(2)
+        top = self.depth - 1
+        self.stack[top], self.stack[top - 1] = self.stack[top - 1], self.stack[top]
+
+    def _check_cut(self, count: i64) -> None:
+        """The slots on top may hold anything, as long as no long or double is cut in two."""
         if count > self.depth:
             raise _underflow()
-        if count > 0 and self.stack[self.depth - count] is SECOND_HALF:
+        if self.stack[self.depth - count] is SECOND_HALF:
             raise Violation(f"this splits the {self.stack[self.depth - count - 1].describe()} on the stack")
-        self.depth -= count
-        return self.stack[self.depth : self.depth + count]
 
     def pop_any(self) -> Value:
         if self.depth == 0:
@@ -147,16 +186,20 @@ class Frame:
         slots[slot] = value
 
     def mark_initialized(self, value: Uninitialized) -> None:
-        for slots in (self.locals, self.stack):
-            for slot in range(len(slots)):
-                if slots[slot] is value:
-                    slots[slot] = value.instance
+        _replace(self.locals, len(self.locals), value)
+        _replace(self.stack, self.depth, value)
         if value.offset == THIS:
             self.awaits_super = False
 
     def _check_slot(self, slot: i64) -> None:
         if slot >= len(self.locals):
             raise Violation(f"local {slot} lies outside the frame: max_locals is {len(self.locals)}")
+
+
+def _replace(slots: vec[Value], count: i64, value: Uninitialized) -> None:
+    for slot in range(count):
+        if slots[slot] is value:
+            slots[slot] = value.instance
 
 
 def expect(value: Value, declared: Type) -> Value:

@@ -31,11 +31,12 @@ class Allowance(NamedTuple):
 
 
 @final
-class Budget:
-    def __init__(self, allowance: Allowance, roots: Callable[[], list[Value]]) -> None:
+class Meter:
+    def __init__(self, allowance: Allowance) -> None:
         self._allowance: Final = allowance
         self._max_bytes: Final = allowance.mebibytes << 20
-        self._roots: Final = roots
+        self.roots: Callable[[], list[Value]] = list
+        self._kept = 0
         self.instructions: i64 = 0
         self._steps_left = allowance.steps
         self._held = 0
@@ -63,8 +64,8 @@ class Budget:
         self._held += size
         if self._held > self._next_census:
             gc.collect()
-            live = _size_of_reachable(self._roots())
-            self._held = live + size
+            live = _size_of_reachable(self.roots())
+            self._held = self._kept + live + size
             if self._held > self._max_bytes:
                 allowed = f"{self._max_bytes >> 20:,} MiB"
                 raise Stop(f"the run needs more than its {allowed} of memory; allow more with --max-memory")
@@ -72,6 +73,11 @@ class Budget:
             self._next_census = max(self._max_bytes, self._held + self._max_bytes // 8)
             self.count_work(live)
         self.count_work(size)
+
+    def keep(self, size: int) -> None:
+        """Reserve what stays to the end of the run, though the program cannot reach it: its output and its trace."""
+        self.reserve(size)
+        self._kept += size
 
 
 def size_of(slots: list[Value], state: object) -> int:

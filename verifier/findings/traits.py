@@ -31,13 +31,15 @@ class Traits(NamedTuple):
     """`verdict` is what an error of the rule makes of its class, and `lies_in` the part that a repair can rewrite.
 
     A fault that `ends_checking` denies a class of version 50 its second chance by inference. A rule that
-    `is_wholesale` strikes many classes for one reason.
+    `is_wholesale` strikes many classes for one reason. `throws` is the JVM's error, where a rule that keeps
+    a class from loading gives another than ClassFormatError.
     """
 
     verdict: Verdict = REJECTED
     lies_in: Remedy | None = None
     ends_checking: bool = False
     is_wholesale: bool = False
+    throws: str | None = None
 
 
 _USUAL: Final = Traits()
@@ -53,7 +55,16 @@ TRAITS: Final = {
     "bad-frame": Traits(lies_in=FRAMES),
     MALFORMED_STACK_MAP: Traits(lies_in=FRAMES, ends_checking=True),
     REJECTED_SUPERTYPE: Traits(is_wholesale=True),
-    "unsupported-version": Traits(is_wholesale=True),
+    "unsupported-version": Traits(is_wholesale=True, throws="UnsupportedClassVersionError"),
+    "module-as-class": Traits(throws="NoClassDefFoundError"),
+    "final-superclass": Traits(throws="IncompatibleClassChangeError"),
+    "interface-as-superclass": Traits(throws="IncompatibleClassChangeError"),
+    "class-as-interface": Traits(throws="IncompatibleClassChangeError"),
+    "sealed-supertype": Traits(throws="IncompatibleClassChangeError"),
+    "final-method-overridden": Traits(throws="IncompatibleClassChangeError"),
+    "circular-hierarchy": Traits(throws="ClassCircularityError"),
+    "inaccessible-supertype": Traits(throws="IllegalAccessError"),
+    "prohibited-package": Traits(throws="SecurityException"),
     "newer-version": Traits(is_wholesale=True),
     "preview-class": Traits(is_wholesale=True),
     "misplaced-class": Traits(is_wholesale=True),

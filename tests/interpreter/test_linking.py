@@ -10,7 +10,7 @@ from support.hotspot import OPTIONS
 from support.link_cases import MAIN, WRITERS
 from support.samples import class_bytes, write_classes
 
-from verifier.api.running import REFUSED, run
+from verifier.api.running import run
 from verifier.engine.environment import Environment
 from verifier.interpreter.launch import RETURNED, STOPPED, THREW
 
@@ -37,7 +37,7 @@ method static f()V, pop, return
 
 def outcome(result):
     """The value returned, or the class of what was thrown."""
-    return "java.lang.VerifyError" if result.ending.kind == REFUSED else re.match(r"[^:\n]*", result.ending.text)[0]
+    return re.match(r"[^:\n]*", result.ending.text)[0]
 
 
 def compare_with_java(jdk, folder, seeds):

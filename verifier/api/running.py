@@ -96,7 +96,7 @@ def run(
             machine = Machine(library, Model(), Console(out_stream, err_stream), meter, tracer)
             ending, refused = launch.launch(machine, library.main_name, method, words), None
         except ClassRefused as refusal:
-            ending, refused = Ending(REFUSED), refusal.result
+            ending, refused = Ending(REFUSED, refusal.error and f"java.lang.{refusal.error}: {refusal}"), refusal.result
         return RunResult(
             ending=ending,
             instructions=meter.instructions,

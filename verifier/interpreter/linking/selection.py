@@ -26,9 +26,10 @@ def select(registry: Registry, receiver: RuntimeClass, site: Site, resolved: Run
         return _runnable(receiver, resolved)
     method = _overrider(receiver, resolved)
     if method is None:
-        if is_through_interface and _is_default_hidden(receiver, resolved.key):
+        giver = _default_giver(receiver, resolved.key) if is_through_interface else receiver
+        if giver is None:
             raise _unimplemented(registry, receiver, resolved)
-        method = _default(registry, receiver, resolved)
+        method = _default(registry, giver, resolved)
     if is_through_interface and method.flags & access.PUBLIC == 0:
         raise registry.error("IllegalAccessError", f"{method} is not public")
     if method.is_abstract:
@@ -78,22 +79,30 @@ def _is_inherited(method: RuntimeMethod, heir: RuntimeClass) -> bool:
     return method.flags & (access.PUBLIC | access.PROTECTED) != 0 or share_a_package(method.owner, heir)
 
 
-def _is_default_hidden(receiver: RuntimeClass, key: str) -> bool:
-    """Whether a private or static method of the same name keeps HotSpot from looking for a default at all.
+def _default_giver(receiver: RuntimeClass, key: str) -> RuntimeClass | None:
+    """The class whose interfaces settle an invokeinterface: the receiver's, but for private or static namesakes.
 
-    It settles the question class by class from the top, and a class gets a default or else a stub that throws.
+    HotSpot goes down the classes, and gives each that it looks at a default or a stub that throws. A private
+    namesake keeps it from looking, and in passing a static one its search can meet the superclass's stub.
     """
     namesake: RuntimeMethod | None = None
-    has_default_above = has_stub_above = looks = False
+    with_stub: list[RuntimeClass] = []
+    giver, is_looked_at, is_settled_above = receiver, False, False
     for cls in reversed(receiver.chain):
-        namesake = cls.methods.get(key, namesake)
-        is_new = not has_stub_above and bool(_inheritable(own_interfaces(cls), key))
-        looks = namesake is None or is_new or (has_default_above and namesake.is_static)
+        own = cls.methods.get(key)
+        namesake = own or namesake
+        if own is not None and own.is_static and not own.is_private and cls.parent in with_stub:
+            giver = cls.chain[1]
+        is_new = not with_stub and bool(_inheritable(own_interfaces(cls), key))
+        is_looked_at = namesake is None or is_new or (is_settled_above and namesake.is_static)
         inherited = most_specific(cls, key)
-        if looks and inherited and any(map(has_default_methods, cls.interfaces)):
-            has_one = sum(not method.is_abstract for method in inherited) == 1
-            has_default_above, has_stub_above = has_default_above or has_one, has_stub_above or not has_one
-    return not looks
+        if is_looked_at and inherited and any(map(has_default_methods, cls.interfaces)):
+            is_settled_above = True
+            if sum(not method.is_abstract for method in inherited) != 1:
+                with_stub.append(cls)
+    if receiver in with_stub:
+        return receiver
+    return giver if is_looked_at or giver is not receiver else None
 
 
 def _default(registry: Registry, cls: RuntimeClass, resolved: RuntimeMethod) -> RuntimeMethod:

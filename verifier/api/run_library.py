@@ -10,7 +10,7 @@ from verifier.engine.judge import judge, result_of, unread
 from verifier.engine.session import Session, Subject
 from verifier.findings.fault import Fault
 from verifier.findings.records import ERROR, ClassResult
-from verifier.findings.traits import BROKEN_DEPENDENCY, REJECTED, UNRESOLVED, leaves_open, traits_of
+from verifier.findings.traits import REJECTED, UNRESOLVED, leaves_open, traits_of
 from verifier.interpreter.lineage import lineage_in
 from verifier.interpreter.signals import ClassRefused
 from verifier.interpreter.types import Lineage
@@ -63,8 +63,7 @@ class SessionLibrary:
         first = min((e for e in errors if e.method == errors[0].method), key=lambda error: error.offset or 0)
         if first.missing is not None:
             raise ClassRefused(result, "NoClassDefFoundError", first.missing)
-        culprit = first.found if first.rule == BROKEN_DEPENDENCY else name
-        if culprit is not None and (fault := self._loader.load(symbol_of(culprit)).fault) is not None:
+        if (fault := self._subjects[name].loaded.fault) is not None:
             raise _unloadable(result, fault)
         raise ClassRefused(result, None if leaves_open(first.rule) else "VerifyError", first.message)
 

@@ -47,7 +47,9 @@ def hierarchy(rng):
         i: [f"interface public {i} implements {j}"],
         k: [f"interface public {k}" + f" implements {j}" * rng.randrange(2)],
         a: _class(a, "java/lang/Object", rng.sample([i, k], rng.randrange(3)), "public abstract"),
-        b: _class(b, a, rng.sample([i, k], rng.randrange(2)), "" if b[1] == c[1] and rng.randrange(4) == 0 else "public"),
+        b: _class(
+            b, a, rng.sample([i, k], rng.randrange(2)), "" if b[1] == c[1] and rng.randrange(4) == 0 else "public"
+        ),
         c: _class(c, b, rng.sample([i, j, k], rng.randrange(2))),
     }
     lines = []

@@ -1,3 +1,4 @@
+# uncompiled
 """Where the interpreter learns the hierarchy: from the headers that the lookup finds."""
 
 from verifier.classfile.symbols import NO_SYMBOL, OBJECT, symbol_of, text_of

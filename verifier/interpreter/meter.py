@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from typing import Final, NamedTuple, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from verifier.interpreter.signals import Stop
 from verifier.interpreter.values import Instance, Value
@@ -101,6 +101,7 @@ def _size_of_reachable(pending: list[Value]) -> int:
     return size
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Holder:
     """The state of a platform object that keeps other objects alive, and takes `size` bytes itself."""
 

@@ -73,8 +73,12 @@ def test_asm_computes_what_is_left_out_and_keeps_what_is_stated():
 
 
 def test_a_wrong_frame_stands_though_another_method_gets_its_frames():
-    text = MAX + "method static g()V locals 1\ngoto on\non: frame int\nreturn"
+    text = MAX + "method static g()V\ngoto on\non: frame int\nreturn"
     assert rules_at(text_file(text)) == [("frame-mismatch", 8)]
+
+
+def test_code_after_a_fault_gets_its_slots():
+    assert limits_of(api.asm_text("class A\nmethod static f()V\npop, lconst_0, lstore 20, return")["A"]) == [(16, 22)]
 
 
 def test_no_compute_gives_the_bytes_of_assemble():
@@ -155,7 +159,8 @@ def test_every_command_takes_a_text():
         "class Other",
     ]
     for command in ("limits", "explain"):
-        assert "Max.jasm:7" in cli(command, text_file(WRONG)).out
+        out = cli(command, text_file(WRONG)).out
+        assert (out.count("error[operand-type]"), "Max.jasm:7" in out) == (1, True)
 
 
 def test_fix_writes_the_classes_of_a_text():

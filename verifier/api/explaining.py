@@ -18,7 +18,7 @@ from verifier.classfile.describing import describe_constant, describe_instructio
 from verifier.classfile.model import ClassFile, Member
 from verifier.classfile.symbols import text_of
 from verifier.classfile.tables import Variable, line_starts, source_file, variables
-from verifier.classpath.translated import lacks_frames
+from verifier.classpath.translated import at_text_lines, lacks_frames
 from verifier.diagnosis.cause import Cause, find_cause
 from verifier.diagnosis.snapshots import Snapshot, snapshots
 from verifier.diagnosis.traces import Trace
@@ -107,7 +107,7 @@ def explain(
     """
     with open_class(cls, environment) as (session, source):
         judgement = judge(session, source, Checks(infer=infer))
-        findings = judgement.findings
+        findings = at_text_lines(source, judgement.findings)
         try:
             subject = session.open(source)
         except Fault:

@@ -6,17 +6,21 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from verifier.assembly.code import DEFAULT_LIMIT, Omissions
-from verifier.classfile.model import ClassFile
+from verifier.classfile.decoder import decode, slot_width
+from verifier.classfile.model import ClassFile, Code, Member
+from verifier.classfile.optable import uses_slot
 from verifier.classfile.reader import read_class
 from verifier.classfile.stackmap import u2_bytes
 from verifier.classfile.versions import JAVA_6
 from verifier.classfile.writer import draft_class
 from verifier.classpath.source import Source
+from verifier.drivers.choice import verify_methods
 from verifier.drivers.limits import measure
 from verifier.engine.session import Session, Subject
 from verifier.findings.fault import Fault
-from verifier.repair.changes import FRAMES, Obstacle, differences
-from verifier.repair.editing import declarable
+from verifier.frames.lattice import Lattice
+from verifier.repair.changes import FRAMES, MAX_LOCALS, MAX_STACK, Obstacle, differences
+from verifier.repair.editing import LARGEST_U2, declarable
 from verifier.repair.mending import write_frames
 
 _LIMITS_BEFORE_CODE = 8
@@ -38,6 +42,14 @@ class Completion(NamedTuple):
     obstacles: Sequence[Remark] = ()
 
 
+class _Need(NamedTuple):
+    """`spare_stack` is a guess, for code whose fault keeps its stack from being known."""
+
+    stack: int
+    locals: int
+    spare_stack: int = 0
+
+
 def leaves_work(omissions: Sequence[Omissions]) -> bool:
     return any(map(any, omissions))
 
@@ -55,15 +67,17 @@ def complete(session: Session, source: Source, omissions: Sequence[Omissions]) -
     by_label = dict(zip(labels, omissions, strict=True))
     open_frames = {label for label, each in by_label.items() if each.frames or each.is_edited}
     framed = _with_frames(subject, open_frames) if open_frames and cls.major >= JAVA_6 else Completion(cls.data)
-    data = _with_limits(cls, read_class(framed.data, session.jvm), omissions)
+    data = _with_limits(subject, read_class(framed.data, session.jvm), omissions)
     overruled = [
-        Remark(change.method, None, f"the code was edited, and no longer fitted what the text states: {change.message}")
+        Remark(change.method, None, f"the edited code no longer fitted what the text states: {change.message}")
         for change in differences(cls, read_class(data, session.jvm))
-        if not (
-            by_label[change.method].frames if change.kind == FRAMES else getattr(by_label[change.method], change.kind)
-        )
+        if _is_stated(change.kind, by_label[change.method])
     ]
     return Completion(data, [*framed.remarks, *overruled], framed.obstacles)
+
+
+def _is_stated(kind: str, left_out: Omissions) -> bool:
+    return not {MAX_STACK: left_out.max_stack, MAX_LOCALS: left_out.max_locals, FRAMES: left_out.frames}[kind]
 
 
 def _with_frames(subject: Subject, wanted: set[str]) -> Completion:
@@ -86,19 +100,35 @@ def _told(obstacles: list[Obstacle], wanted: set[str], heading: str) -> list[Rem
     ]
 
 
-def _with_limits(written: ClassFile, framed: ClassFile, omissions: Sequence[Omissions]) -> bytes:
-    data = bytearray(framed.data)
-    states = {state.method: state for state in measure(framed)}
-    for method, before, left_out in zip(framed.methods, written.methods, omissions, strict=True):
+def _with_limits(written: Subject, framed: ClassFile, omissions: Sequence[Omissions]) -> bytes:
+    data, needs = bytearray(framed.data), _needs(framed, written.lattice)
+    for method, before, left_out in zip(framed.methods, written.cls.methods, omissions, strict=True):
         if method.code is not None and before.code is not None:
-            state, at = states[method], method.code.start - _LIMITS_BEFORE_CODE
-            # The analysis ends at a fault, and the code after it needs room too.
-            least = 0 if state.fault is None else DEFAULT_LIMIT
-            for use, stated, is_open in (
-                (state.stack_use, before.code.max_stack, left_out.max_stack),
-                (state.locals_use, before.code.max_locals, left_out.max_locals),
-            ):
-                floor = least if is_open else stated
-                data[at : at + 2] = u2_bytes(max(declarable(use), floor) if is_open or left_out.is_edited else stated)
-                at += 2
+            need, at = needs[method], method.code.start - _LIMITS_BEFORE_CODE
+            stack, locals = before.code.max_stack, before.code.max_locals
+            if left_out.is_edited:
+                stack, locals = max(stack, need.stack), max(locals, need.locals)
+            data[at : at + 2] = u2_bytes(max(need.stack, need.spare_stack) if left_out.max_stack else stack)
+            data[at + 2 : at + 4] = u2_bytes(need.locals if left_out.max_locals else locals)
     return bytes(data)
+
+
+def _needs(cls: ClassFile, lattice: Lattice) -> dict[Member, _Need]:
+    """A frame that is wrong still needs its room, and so does the code after a fault, where analysis ends."""
+    needs = {}
+    for measured, verified in zip(measure(cls), verify_methods(cls, lattice), strict=True):
+        stack = max(declarable(measured.stack_use), declarable(verified.stack_use))
+        locals = max(declarable(measured.locals_use), declarable(verified.locals_use))
+        if measured.fault is None:
+            needs[measured.method] = _Need(stack, locals)
+        else:
+            needs[measured.method] = _Need(stack, max(locals, _named_slots(measured.code)), DEFAULT_LIMIT)
+    return needs
+
+
+def _named_slots(code: Code) -> int:
+    try:
+        ends = [each.operand + slot_width(each.opcode) for each in decode(code) if uses_slot(each.opcode)]
+    except Fault:
+        return DEFAULT_LIMIT
+    return min(max(ends, default=0), LARGEST_U2)

@@ -184,11 +184,12 @@ def test_a_report_on_a_text_can_be_pickled():
             "Bad.jasm:3: iadd2 is neither an instruction nor a directive; did you mean iadd?",
         ),
         (MAX.encode("utf-16"), "Bad.jasm: assembler text must be UTF-8"),
+        (b"\nclass A\0", "Bad.jasm:2: this holds a NUL; in a quoted word, write it as \\0"),
         (b"; nothing", "Bad.jasm: this text declares no class"),
         (b"class A, trailing" + b" 00000000*99999999", "Bad.jasm:1: this makes more than 256 MiB of bytes"),
         (b"class A, field a:I = " + b"9" * 5_000, "Bad.jasm:1: this is too large for a class file"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_bad_text_is_named_and_the_others_are_still_taken(content, message):
     files = write(Path("Bad.jasm"), content), text_file(MAX)

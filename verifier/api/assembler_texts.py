@@ -54,6 +54,9 @@ def read_text(path: str, environment: Environment) -> AssembledText:
 
 def assemble_text(text: str, path: str, environment: Environment) -> AssembledText:
     """A class that states no version gets one that the chosen Java loads."""
+    if "\0" in text:  # It would silently become part of a name.
+        line = text.count("\n", 0, text.index("\0")) + 1
+        return AssembledText(path, problems=(f"{path}:{line}: this holds a NUL; in a quoted word, write it as \\0",))
     try:
         classes = assemble(
             text, min(environment.release or _DEFAULT_RELEASE, _DEFAULT_RELEASE) + _VERSION_ABOVE_RELEASE

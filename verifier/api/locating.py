@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from verifier.api.sessions import Inputs, open_session
-from verifier.api.translating import ASSEMBLER_SUFFIX
+from verifier.api.translating import ASSEMBLER_SUFFIX, JAVA_SUFFIX, JavaFiles
 from verifier.classpath.source import MemorySource, Source
 from verifier.engine.environment import Environment
 from verifier.engine.session import Session
@@ -18,10 +18,12 @@ def open_class(cls: Inputs, environment: Environment | None) -> Iterator[tuple[S
     """A class file, a text, a name on the class path, or the bytes of a class, which may be the first of several."""
     name = (
         cls
-        if isinstance(cls, str) and not os.path.isfile(cls) and not cls.endswith((".class", ASSEMBLER_SUFFIX))
+        if isinstance(cls, str)
+        and not os.path.isfile(cls)
+        and not cls.endswith((".class", ASSEMBLER_SUFFIX, JAVA_SUFFIX))
         else None
     )
-    with open_session(cls if name is None else [], environment) as session:
+    with open_session(cls if name is None else [], environment, java=JavaFiles.COMPILED_WITH_NEIGHBOURS) as session:
         yield session, _first_input(session) if name is None else _named(session, name)
 
 
@@ -36,7 +38,10 @@ def with_code(source: Source) -> Source:
 
 def _first_input(session: Session) -> Source:
     if session.problems or not session.sources:
-        raise InputError(session.problems[0] if session.problems else "there is no class")
+        error = InputError(session.problems[0] if session.problems else "there is no class")
+        for line in [line for text in session.texts for line in text.transcript]:
+            error.add_note(line)
+        raise error
     if len(session.sources) > len(session.paths) and not session.texts:
         raise InputError(f"{session.paths[0]!s} holds many classes; name one, and give this as --class-path")
     return session.sources[0]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from verifier.api.results import BAD_INPUT, FAILED, Report
 from verifier.api.sessions import Inputs, open_session
+from verifier.api.translating import JavaFiles
 from verifier.engine.environment import Environment
 from verifier.engine.measurement import class_results, measure_class
 from verifier.engine.workers import Progress, map_classes
@@ -70,7 +71,7 @@ def limits(
     Without `all`, a method is listed only if its limits differ or, with `slots`, if it reuses a slot or could.
     None lists all if there is just one class.
     """
-    with open_session(inputs, environment, exclude) as session:
+    with open_session(inputs, environment, exclude, java=JavaFiles.COMPILED) as session:
         task = partial(measure_class, list_all=len(session.sources) == 1 if all is None else all, with_slots=slots)
         measurements = map_classes(session, task, jobs, progress, _COST_OF_SLOTS if slots else 1)
         return LimitsReport(

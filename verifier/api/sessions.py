@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from verifier.api.translating import SessionInput, translate
+from verifier.api.translating import JavaFiles, SessionInput, translate
 from verifier.classpath.translated import TranslatedFile
 from verifier.engine.environment import Environment, default_environment
 from verifier.engine.session import Session
@@ -25,12 +25,20 @@ if hasattr(os, "register_at_fork"):
 
 @contextmanager
 def open_session(
-    inputs: Inputs, environment: Environment | None, exclude: Iterable[str] = (), *, checks_limits: bool = True
+    inputs: Inputs,
+    environment: Environment | None,
+    exclude: Iterable[str] = (),
+    *,
+    checks_limits: bool = True,
+    java: JavaFiles = JavaFiles.REFUSED,
 ) -> Iterator[Session]:
     items = [inputs] if isinstance(inputs, str | os.PathLike | bytes | bytearray | memoryview) else inputs
     paths, environment = [_plain(item) for item in items], environment or default_environment()
     globs = (exclude,) if isinstance(exclude, str) else tuple(exclude)
-    with _ONE_AT_A_TIME, in_use(Session(environment, translate(paths, environment), globs, checks_limits)) as session:
+    with (
+        _ONE_AT_A_TIME,
+        in_use(Session(environment, translate(paths, environment, java), globs, checks_limits)) as session,
+    ):
         yield session
 
 

@@ -2,18 +2,30 @@
 
 import os
 from collections.abc import Sequence
+from enum import Enum, auto
 
 from verifier.classpath.translated import TranslatedFile
 from verifier.engine.environment import Environment
 
 ASSEMBLER_SUFFIX = ".jasm"
+JAVA_SUFFIX = ".java"
 
 # What a session is made of.
 SessionInput = str | bytes | TranslatedFile
 
 
-def translate(inputs: Sequence[SessionInput], environment: Environment) -> list[SessionInput]:
+class JavaFiles(Enum):
+    """What a session makes of a `.java` input. Its neighbours are the other source files that it uses."""
+
+    REFUSED = auto()
+    COMPILED = auto()
+    COMPILED_WITH_NEIGHBOURS = auto()
+
+
+def translate(inputs: Sequence[SessionInput], environment: Environment, java: JavaFiles) -> list[SessionInput]:
     """A translator is imported only for an input that needs it."""
+    if java is not JavaFiles.REFUSED:
+        inputs = [_compiled(item, environment, java) for item in inputs]
     if not any(map(is_assembler_text, inputs)):
         return list(inputs)
     from verifier.api.assembler_texts import AssembledText, finish_texts, read_text
@@ -24,7 +36,17 @@ def translate(inputs: Sequence[SessionInput], environment: Environment) -> list[
     return finish_texts(texts, environment)
 
 
+def _compiled(item: SessionInput, environment: Environment, java: JavaFiles) -> SessionInput:
+    if not isinstance(item, str) or not _is_text(item, JAVA_SUFFIX):
+        return item
+    from verifier.api.javac import compile_java
+
+    return compile_java(item, environment, with_neighbours=java is JavaFiles.COMPILED_WITH_NEIGHBOURS)
+
+
 def is_assembler_text(item: SessionInput) -> bool:
-    return (
-        isinstance(item, str) and item[-len(ASSEMBLER_SUFFIX) :].lower() == ASSEMBLER_SUFFIX and not os.path.isdir(item)
-    )
+    return isinstance(item, str) and _is_text(item, ASSEMBLER_SUFFIX)
+
+
+def _is_text(path: str, suffix: str) -> bool:
+    return path[-len(suffix) :].lower() == suffix and not os.path.isdir(path)

@@ -44,12 +44,16 @@ class TranslatedClass(NamedTuple):
 
 
 class TranslatedFile(NamedTuple):
-    """It takes the place of its path among a session's inputs. `problems` say why it gave no classes."""
+    """It takes the place of its path among a session's inputs. `problems` say why it gave no classes.
+
+    `transcript` has the lines that a compiler printed as it failed.
+    """
 
     path: str
     classes: tuple[TranslatedClass, ...] = ()
     problems: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    transcript: tuple[str, ...] = ()
 
     def sources(self) -> list[Source]:
         return [TranslatedSource(self.path, each) for each in self.classes]

@@ -11,7 +11,7 @@ from verifier.engine.environment import Environment
 
 _EXAMPLES = """\b
 Examples:
-  verify explain Foo.class
+  verify explain Foo.java
   verify explain Foo.class 'run(J)I'
   verify explain -cp app.jar com.acme.Main main --format html -o main.html
   verify explain Foo.class run --format dot | dot -Tsvg > run.svg
@@ -52,8 +52,8 @@ def command(
 ) -> int:
     """Show the stack and locals before each instruction, and the control-flow graph.
 
-    CLASS is a class file, or a name on the class path. METHOD is a name, with its descriptor if that is
-    ambiguous; the default is every method.
+    CLASS is a class file, a .java or .jasm file, or a name on the class path. METHOD is a name, with its
+    descriptor if that is ambiguous; the default is every method.
     """
     explanation = explain(cls, method, environment, infer=infer, source_roots=source_root)
     complain_of((), explanation.report.warnings)

@@ -4,14 +4,14 @@ import click
 
 from verifier.api.measuring import limits
 from verifier.cli.options import environment_options, exclude_option, format_option, jobs_option
-from verifier.cli.output import complain_of, print_lines, progress_bar
+from verifier.cli.output import complain_of, print_lines, progress_bar, relay
 from verifier.engine.environment import Environment
 from verifier.report.limits import render_csv, render_json, render_text
 
 _EXAMPLES = """\b
 Examples:
   verify limits Foo.class
-  verify limits --slots Foo.class
+  verify limits --slots Foo.java
   verify limits --exact target/classes
   verify limits --all --format csv app.jar
 
@@ -47,6 +47,7 @@ def command(
     """
     with progress_bar() as progress:
         found = limits(paths, environment, all=all or None, slots=slots, exclude=exclude, jobs=jobs, progress=progress)
+    relay(line for text in found.report.session.texts for line in text.transcript)
     complain_of(found.report.problems)
     print_lines(_RENDERERS[format](found))
     return found.exit_status(exact=exact)

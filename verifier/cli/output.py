@@ -50,6 +50,11 @@ def complain(message: str, severity: str = ERROR) -> None:
     print_lines([f"verify: {coloured(severity)}: {printable(message)}"], err=True)
 
 
+def relay(lines: Iterable[str]) -> None:
+    """What another program said."""
+    print_lines(map(printable, lines), err=True)
+
+
 def remark(message: str) -> None:
     print_lines([f"verify: note: {printable(message)}"], err=True)
 

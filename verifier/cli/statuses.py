@@ -8,7 +8,7 @@ import click
 from verifier.api.results import BAD_INPUT
 from verifier.cli.check import command
 from verifier.cli.dispatch import PipeClosedError
-from verifier.cli.output import complain
+from verifier.cli.output import complain, relay
 from verifier.engine.workers import WorkerError
 from verifier.findings.fault import InputError
 
@@ -46,6 +46,7 @@ def _run(arguments: list[str]) -> int:
         complain("interrupted")
         return INTERRUPTED
     except (InputError, OSError) as error:
+        relay(getattr(error, "__notes__", ()))
         complain(str(error))
         return BAD_INPUT
     except (WorkerError, MemoryError) as error:

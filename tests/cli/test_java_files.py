@@ -67,13 +67,12 @@ def test_javacs_errors_are_passed_on_as_text(tmp_path):
 
 
 @with_javac
-def test_no_annotation_processor_is_loaded(tmp_path):
+def test_no_annotation_processor_is_loaded(tmp_path, monkeypatch):
     write(tmp_path / "lib/META-INF/services/javax.annotation.processing.Processor", b"p.NoSuchProcessor")
     write(tmp_path / "lib/p/Good.class", good())
     write(tmp_path / "A.java", b"class A { static void f(p.Good good) {} }")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("JDK_JAVAC_OPTIONS", "-proc:full")
-        assert cli("limits", "-cp", "lib", "A.java").status == 0
+    monkeypatch.setenv("JDK_JAVAC_OPTIONS", "-proc:full")  # The default before Java 23.
+    assert cli("limits", "-cp", "lib", "A.java").status == 0
 
 
 @pytest.mark.parametrize("command", ["explain", "limits", "run"])

@@ -14,6 +14,8 @@ from verifier.findings.fault import InputError
 _PATIENCE_SECONDS = 120
 # No annotation processor may run: that would execute code from the class path.
 _OPTIONS = ("-g", "-proc:none", "-encoding", "UTF-8", "-Xprefer:source")
+# For so short a run, the JVM's second compiler costs more than it saves.
+_QUICK_START = "-J-XX:TieredStopAtLevel=1"
 _COMMENT = re.compile(r"//.*|/\*(?s:.*?)(?:\*/|\Z)")
 _PACKAGE = re.compile(r"\s*package\s+([\w$.]+)")
 _DECLARATION = re.compile(r"\b(?:class|interface|enum|record)\s+([\w$]+)")
@@ -55,8 +57,8 @@ def _javac(*arguments: str) -> subprocess.CompletedProcess[str]:
         raise InputError("this is Java source, and there is no javac on the PATH to compile it")
     try:
         return subprocess.run(
-            [javac, *arguments], stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
-            errors="replace", timeout=_PATIENCE_SECONDS,
+            [javac, _QUICK_START, *arguments], stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT, errors="replace", timeout=_PATIENCE_SECONDS,
         )  # fmt: skip
     except subprocess.TimeoutExpired:
         raise InputError(f"javac has not compiled it in {_PATIENCE_SECONDS} seconds") from None

@@ -39,11 +39,14 @@ def test_zip64(tmp_path, monkeypatch):
     monkeypatch.setattr(zipfile, "ZIP64_LIMIT", 10)
     data = zip_bytes(PAIR)
     assert b"PK\x06\x06" in data
-    assert verdicts(verify(write(tmp_path / "a.jar", b"#!/bin/sh\n" + data))) == BOTH
+    assert verdicts(verify(write(tmp_path / "a.jar", data))) == BOTH
+    scripted = verify(write(tmp_path / "b.jar", b"#!/bin/sh\n" + data)).classes[0]
+    assert rules(scripted) == ["unusable-jar"]
+    assert "launch script" in scripted.findings[0].message
 
 
 def test_a_jmod_is_its_classes_folder(tmp_path):
-    entries = {"classes/p/Good.class": good(), "classes/module-info.class": b"", "lib/tool.jar": zip_bytes(PAIR)}
+    entries = {"classes/p/Good.class": good(), "lib/tool.jar": zip_bytes(PAIR)}
     report = verify(write(tmp_path / "m.jmod", b"JM\x01\x00" + zip_bytes(entries)))
     assert [(each.name, each.findings) for each in report.classes] == [("p/Good", ())]
 
@@ -71,20 +74,16 @@ def test_each_version_of_a_multi_release_jar_sees_its_own_java(tmp_path):
             "Always.class": good("Always", "Base", version=52),
         },
     )
-    assert [rules(each) for each in verify(path).classes] == [
-        [],
-        ["final-superclass"],
-        [],
-        [],
-        [],
-        ["final-superclass"],
-    ]
+    failing = {each.source.partition("!/")[2]: rules(each) for each in verify(path).classes if each.findings}
+    assert failing == {"META-INF/versions/17/Sub.class": ["final-superclass"], "Always.class": ["final-superclass"]}
     assert [each.verdict for each in verify(path, Environment(release=11)).classes] == ["ok"] * 3
 
 
 def test_versions_mean_nothing_without_the_manifest_line(tmp_path):
-    report = verify(jar(tmp_path / "a.jar", {"META-INF/versions/9/p/Good.class": good()}))
-    assert (rules(report.classes[0]), report.ok) == (["misplaced-class"], True)
+    report = verify(
+        jar(tmp_path / "a.jar", {"META-INF/versions/9/p/Good.class": bad("p/Good"), "p/Good.class": good()})
+    )
+    assert ([rules(each) for each in report.classes], report.ok) == ([["ignored-versions"]], True)
 
 
 def test_a_module_descriptor_is_not_a_class(tmp_path):
@@ -169,19 +168,19 @@ def test_nothing_to_check_is_an_error(tmp_path):
     assert {cli(path).status for path in (tmp_path, tmp_path / "a.jar", tmp_path / "absent.jar")} == {2}
 
 
-def test_a_wrong_crc_does_not_stop_the_other_entries(tmp_path):
+def test_an_entry_with_a_wrong_crc_is_checked_as_java_loads_it(tmp_path):
     data = bytearray(zip_bytes(PAIR, zipfile.ZIP_STORED))
     data[data.index(b"\xca\xfe\xba\xbe") + 7] ^= 1
     report = verify(write(tmp_path / "a.jar", data))
-    assert [rules(each) for each in report.classes] == [["unreadable-class"], ["stack-underflow"]]
-    assert "CRC" in report.classes[0].findings[0].message
-    assert report.exit_status() == 2
+    assert [rules(each) for each in report.classes] == [["wrong-crc"], ["stack-underflow"]]
+    assert verdicts(report) == BOTH
 
 
 @pytest.mark.parametrize(("name", "claimed", "rule"), [
     ("A.class", 1_500_000_000, "limit-exceeded"),
     ("lib.jar", 1_500_000_000, "limit-exceeded"),
-    ("A.class", 100_000, "unreadable-class"),
+    ("A.class", 100_000, "not-a-class-file"),
+    ("A.class", 2_000_000, "unreadable-class"),
 ])  # fmt: skip
 def test_an_entry_is_never_inflated_past_its_stated_size_or_the_limit(tmp_path, name, claimed, rule):
     data = bytearray(zip_bytes({name: bytes(1_000_000)}))

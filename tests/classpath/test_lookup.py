@@ -58,12 +58,14 @@ def test_the_class_under_test_stands_for_its_own_name(tmp_path):
     assert rules(verify(write(tmp_path / "1.class", changed), library).classes[0]) == ["broken-dependency"]
 
 
-def test_a_rejected_supertype_counts_unless_it_is_only_on_the_class_path(tmp_path):
+def test_a_rejected_supertype_counts_wherever_it_lies(tmp_path):
     middle = Environment(jar(tmp_path / "lib.jar", {"p/Middle.class": good("p/Middle", "p/Bad")}))
     assert rules(verify([good("A", "p/Middle"), bad()], middle).classes[0]) == ["rejected-supertype"]
     write(tmp_path / "tree/p/Bad.class", bad())
     assert rules(verify(write(tmp_path / "tree/A.class", good("A", "p/Bad"))).classes[0]) == ["rejected-supertype"]
-    assert verify(good("A", "p/Bad"), Environment(tmp_path / "tree")).ok
+    [finding] = verify_class(good("A", "p/Bad"), Environment(tmp_path / "tree")).findings
+    assert (finding.rule, str(tmp_path / "tree/p/Bad.class") in finding.message) == ("rejected-supertype", True)
+    assert verdicts(verify(tmp_path / "tree", exclude="p/*")) == {"A": "rejected"}
 
 
 def test_an_unresolved_supertype_leaves_its_subclasses_unresolved():

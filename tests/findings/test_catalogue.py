@@ -1,11 +1,12 @@
 import ast
 import re
 import warnings
-import zipfile
 import zlib
 from pathlib import Path
 
 import pytest
+from support.packaging import MANIFEST, module_info, signed
+from support.samples import good, jar, write, zip_bytes
 
 from verifier.api import verify
 from verifier.assembly import assemble
@@ -44,13 +45,32 @@ def test_the_lints_are_marked():
     assert {rule.name for rule in RULES if rule.lint} == set(LINTS)
 
 
-def stored_in_jar(path, cls, entry, how):
-    with zipfile.ZipFile(path, "w") as jar, warnings.catch_warnings(action="ignore"):
-        for _ in range(2 if how == "twice" else 1):
-            jar.writestr(entry, cls.data)
+def stored_in_jars(folder, cls, entry, how):
+    """The example's jar comes last."""
+    own, other = [(entry, cls.data)], {"p/Other.class": good("p/Other")}
+    beside = {
+        "beside a jar that signs p": signed(other),
+        "beside a jar that seals p": other | {MANIFEST: b"Sealed: true\n"},
+        "beside a jar that has another copy": {entry: good(cls.name)},
+    }
+    if how == "twice":
+        own *= 2
+    elif how == "changed after signing":
+        own = signed({entry: b""}) | dict(own)
+    elif how == "in a module that lists no packages":
+        own.append(("module-info.class", module_info(packages=[])))
+    elif how.startswith("and as "):
+        own.append((how.removeprefix("and as "), cls.data))
+    elif how.startswith("with the manifest "):
+        own.append((MANIFEST, ast.literal_eval(how.removeprefix("with the manifest "))))
+    with warnings.catch_warnings(action="ignore"):
+        data = zip_bytes(own)
     if how == "with a wrong CRC":
-        path.write_bytes(path.read_bytes().replace(zlib.crc32(cls.data).to_bytes(4, "little"), bytes(4)))
-    return path
+        data = data.replace(zlib.crc32(cls.data).to_bytes(4, "little"), bytes(4))
+    elif how == "with damaged data":
+        data = b"X" + data[1:]
+    earlier = [jar(folder / "other.jar", beside[how])] if how in beside else []
+    return [*earlier, write(folder / "example.jar", data)]
 
 
 @pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
@@ -58,6 +78,6 @@ def test_the_example_breaks_its_rule_and_no_other(rule, tmp_path):
     classes = assemble(rule.example)
     inputs = [cls.data for cls in classes]
     if storage := re.match(r"; stored in a jar as ([\w/.]+)(?:, (.*))?", rule.example):
-        inputs = stored_in_jar(tmp_path / "example.jar", classes[0], *storage.groups())
-    result = verify(inputs, lint=[rule.name] * rule.lint).classes[0]
+        inputs = stored_in_jars(tmp_path, classes[0], *storage.groups(""))
+    result = verify(inputs, lint=[rule.name] * rule.lint).classes[len(inputs) - 1 if storage else 0]
     assert [(finding.rule, finding.severity) for finding in result.findings] == [(rule.name, rule.severity)]

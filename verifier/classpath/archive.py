@@ -5,9 +5,11 @@ from typing import BinaryIO, Final, final
 
 import deflate
 from librt.strings import read_i64_le, read_u16_le, read_u32_le
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from verifier.classfile.symbols import NO_SYMBOL, bytes_of
+from verifier.classfile import utf8
+from verifier.classfile.symbols import NO_SYMBOL, Symbol, bytes_of
 from verifier.classpath.source import Source, check_class_size, unreadable
 from verifier.findings.fault import InputError
 
@@ -26,10 +28,19 @@ ZIP64_LOCATOR: Final = b"PK\x06\x07"
 ZIP64_LOCATOR_SIZE: Final = 20
 IN_ZIP64: Final = 0xFFFFFFFF
 _RECORD: Final = 0x02014B50
+_ZIP64_FIELD: Final = 1
+_SHORT_IN_ZIP64: Final = 0xFFFF
+_LARGEST_RECORD: Final = 0xFFFF
 _ENCRYPTED: Final = 1
+# Where a record has the three values that may stand in its zip64 field instead, in the order that they have there.
+_SIZE_AT: Final = 24
+_PACKED_SIZE_AT: Final = 20
+_OFFSET_AT: Final = 42
+_HIGH_BITS: Final = -0x7F7F7F7F7F7F7F80
 _USUAL_HEADER_SIZE: Final = 320
 _READ_AHEAD: Final = 96 << 10
-_MOST_OPEN_FILES: Final = 100
+# A run has several sets of open files, and macOS allows a process 256 in all.
+_MOST_OPEN_FILES: Final = 32
 
 
 def le2(data: bytes, at: i64) -> i64:
@@ -87,7 +98,10 @@ class OpenFiles:
 
 @final
 class Archive:
-    """A zip that lies in a file from `start` on, or in `content` if that is not None."""
+    """A zip that lies in a file from `start` on, or in `content` if that is not None.
+
+    Once it is listed, `defect` says why Java would refuse to open it, although its entries can be read.
+    """
 
     def __init__(
         self, label: str, files: OpenFiles, path: str, start: i64, size: i64, content: bytes | None = None
@@ -102,6 +116,7 @@ class Archive:
         self.shift: i64 = 0
         self.directory_at: i64 = 0
         self.comment = b""
+        self.defect: str | None = None
 
     def read(self, at: i64, size: i64) -> bytes:
         """Gives less than `size` at the end of the archive."""
@@ -120,12 +135,13 @@ class Archive:
         while end >= 0:
             size, offset, at = le4(tail, end + 12), le4(tail, end + 16), end
             zip64 = end - ZIP64_LOCATOR_SIZE - ZIP64_END_SIZE
-            if zip64 >= 0 and tail.startswith(ZIP64_LOCATOR, end - ZIP64_LOCATOR_SIZE):
+            if zip64 >= 0 and tail.startswith(ZIP64_LOCATOR, zip64 + ZIP64_END_SIZE):
                 size, offset, at = read_i64_le(tail, zip64 + 40), read_i64_le(tail, zip64 + 48), zip64
             self.directory_at = tail_at + at - size
             if size >= 0 and 0 <= offset <= self.directory_at and self._opens_directory(size, tail_at + end):
                 self.shift = self.directory_at - offset
                 self.comment = tail[end + END_SIZE : end + END_SIZE + le2(tail, end + 20)]
+                self.defect = self._end_defect(tail, end, size) or _zip64_end_defect(tail, at, end, tail_at)
                 return self.read(self.directory_at, size)
             end = tail.rfind(END, 0, end)
         raise self._without_directory()
@@ -137,29 +153,46 @@ class Archive:
                 return False
         return size == 0 or self.read(self.directory_at, 4) == b"PK\x01\x02"
 
+    def _end_defect(self, tail: bytes, end: i64, size: i64) -> str | None:
+        trailing = len(tail) - end - END_SIZE - le2(tail, end + 20)
+        if trailing < 0:
+            return "its comment is cut off"
+        if trailing > 0 and self.read(self.shift, len(LOCAL_HEADER)) != LOCAL_HEADER:
+            return "other bytes stand both before its first entry and after its end"
+        if le2(tail, end + 10) > size // RECORD_SIZE and le2(tail, end + 10) != _SHORT_IN_ZIP64:
+            return "it claims more entries than its directory can hold"
+        return None
+
     def _without_directory(self) -> InputError:
         if LOCAL_HEADER in self.read(0, 1 << 16):
             return InputError(f"{self.label}: the archive is cut off or damaged: it has no central directory")
         what = "the file is empty" if self.size == 0 else "this is neither a class file nor a jar"
         return InputError(f"{self.label}: {what}")
 
-    def entries(self) -> list["Entry"]:
-        directory, entries = self.directory(), []
+    def records(self, directory: bytes) -> vec[i64]:
+        """Where each entry's record starts. This makes no object for an entry."""
+        starts = vec[i64]()
         at: i64 = 0
         packed: i64 = 0
         try:
             while at < len(directory):
-                if le4(directory, at) != _RECORD:
+                if le4(directory, at) != _RECORD or at + record_size(directory, at) > len(directory):
                     raise IndexError
-                entry = Entry(self, directory, at)
-                entries.append(entry)
-                packed += min(max(entry.packed_size, 0), self.size)
+                defect = _record_defect(directory, at)
+                if defect is not None and self.defect is None:
+                    self.defect = f"the entry {path_at(directory, at).decode('utf-8', 'replace')} {defect}"
+                starts = append(starts, at)
+                packed += min(max(_value(directory, at, _PACKED_SIZE_AT), 0), self.size)
                 at += record_size(directory, at)
         except IndexError:
             raise InputError(f"{self.label}: the archive's central directory is damaged") from None
         if packed > 2 * self.size:
             raise InputError(f"{self.label}: the archive's entries claim more bytes than it holds")
-        return entries
+        return starts
+
+    def entries(self) -> list["Entry"]:
+        directory = self.directory()
+        return [Entry(self, directory, at) for at in self.records(directory)]
 
     def nested(self, entry: "Entry") -> "Archive":
         if entry.method == STORED and self._content is None:
@@ -177,30 +210,115 @@ def record_size(directory: bytes, at: i64) -> i64:
     return RECORD_SIZE + le2(directory, at + 28) + le2(directory, at + 30) + le2(directory, at + 32)
 
 
+def path_length(directory: bytes, at: i64) -> i64:
+    return le2(directory, at + 28)
+
+
+def path_at(directory: bytes, at: i64) -> bytes:
+    return directory[at + RECORD_SIZE : at + RECORD_SIZE + path_length(directory, at)]
+
+
+def zip64_values(data: bytes, at: i64, length: i64) -> range:
+    """The positions of the 8-byte values in the zip64 field among these extra fields."""
+    end = at + length
+    while at + 4 <= end:
+        after = at + 4 + le2(data, at + 2)
+        if le2(data, at) == _ZIP64_FIELD:
+            return range(at + 4, min(after, end) - 7, 8)
+        at = after
+    return range(0)
+
+
+def _value(directory: bytes, at: i64, field: i64) -> i64:
+    value = le4(directory, at + field)
+    if value != IN_ZIP64:
+        return value
+    widened = [each for each in [_SIZE_AT, _PACKED_SIZE_AT, _OFFSET_AT] if le4(directory, at + each) == IN_ZIP64]
+    positions = list(zip64_values(directory, at + RECORD_SIZE + path_length(directory, at), le2(directory, at + 30)))
+    return read_i64_le(directory, positions[widened.index(field)]) if len(widened) <= len(positions) else value
+
+
+def _zip64_end_defect(tail: bytes, zip64: i64, end: i64, tail_at: i64) -> str | None:
+    if zip64 == end:
+        return None
+    if read_i64_le(tail, zip64 + ZIP64_END_SIZE + 8) != tail_at + zip64:
+        return "it is a zip64 archive whose offsets do not count what stands before it, such as a launch script"
+    if (
+        le2(tail, end + 10) not in (_SHORT_IN_ZIP64, read_i64_le(tail, zip64 + 32))
+        or le4(tail, end + 12) not in (IN_ZIP64, read_i64_le(tail, zip64 + 40))
+        or le4(tail, end + 16) not in (IN_ZIP64, read_i64_le(tail, zip64 + 48))
+    ):
+        return "its two end records disagree"
+    return None
+
+
+def _record_defect(directory: bytes, at: i64) -> str | None:
+    """Java checks every record as it opens an archive."""
+    method, extra_length = le2(directory, at + 10), le2(directory, at + 30)
+    extra_at = at + RECORD_SIZE + path_length(directory, at)
+    if le2(directory, at + 8) & _ENCRYPTED:
+        return "is encrypted"
+    if method != STORED and method != DEFLATED:
+        return f"is compressed by method {method}, and Java knows only stored and deflated entries"
+    if record_size(directory, at) > _LARGEST_RECORD:
+        return "has a record of more than 65,535 bytes"
+    if not _is_utf8(directory, at + RECORD_SIZE, extra_at):
+        return "has a name that is not UTF-8"
+    if not _is_utf8(directory, extra_at + extra_length, at + record_size(directory, at)):
+        return "has a comment that is not UTF-8"
+    return None if _has_sound_extras(directory, at, extra_at, extra_at + extra_length) else "has a bad extra field"
+
+
+def _has_sound_extras(directory: bytes, record: i64, at: i64, end: i64) -> bool:
+    zip64_size: i64 = 4 if le2(directory, record + 34) == _SHORT_IN_ZIP64 else 0
+    zip64_size += _widening(directory, record + _SIZE_AT) + _widening(directory, record + _PACKED_SIZE_AT)
+    zip64_size += _widening(directory, record + _OFFSET_AT)
+    if at == end:
+        return zip64_size == 0
+    while at + 4 <= end:
+        size = le2(directory, at + 2)
+        if at + 4 + size > end or (le2(directory, at) == _ZIP64_FIELD and size != zip64_size):
+            return False
+        at += 4 + size
+    return True
+
+
+def _widening(directory: bytes, field: i64) -> i64:
+    return 8 if le4(directory, field) == IN_ZIP64 else 0
+
+
+def _is_utf8(data: bytes, start: i64, end: i64) -> bool:
+    bits: i64 = 0
+    for at in range(start, end, 8):
+        bits |= utf8.word_at(data, at, end - at)
+    if bits & _HIGH_BITS != 0:
+        try:
+            data[start:end].decode()
+        except UnicodeError:
+            return False
+    return True
+
+
 @final
 class Entry(Source):
-    def __init__(self, archive: Archive, directory: bytes, at: i64) -> None:
-        super().__init__(NO_SYMBOL)
-        name_end = at + RECORD_SIZE + le2(directory, at + 28)
-        size, packed_size, offset = le4(directory, at + 24), le4(directory, at + 20), le4(directory, at + 42)
-        if size == IN_ZIP64 or packed_size == IN_ZIP64 or offset == IN_ZIP64:
-            size, packed_size, offset = _widen(directory, name_end, size, packed_size, offset)
+    """Where a `name` is given, the path is that name with the suffix of a class, and is not kept."""
+
+    def __init__(self, archive: Archive, directory: bytes, at: i64, name: Symbol = NO_SYMBOL) -> None:
+        super().__init__(name)
         self.archive: Final = archive
-        self._path: bytes | None = directory[at + RECORD_SIZE : name_end]
+        self._path: Final = path_at(directory, at) if name == NO_SYMBOL else None
         self.method: Final = i64(-1) if le2(directory, at + 8) & _ENCRYPTED else le2(directory, at + 10)
         self.crc: Final = le4(directory, at + 16)
-        self.size: Final = size
-        self.packed_size: Final = packed_size
-        self.header_at: Final = min(offset, archive.size) + archive.shift
+        self.size: Final = _value(directory, at, _SIZE_AT)
+        self.packed_size: Final = _value(directory, at, _PACKED_SIZE_AT)
+        self.header_at: Final = min(_value(directory, at, _OFFSET_AT), archive.size) + archive.shift
         self.is_duplicate = False
+        # Known once it has been read. Java does not mind.
+        self.has_wrong_crc = False
 
     @property
     def path(self) -> bytes:
         return bytes_of(self.name) + CLASS_SUFFIX if self._path is None else self._path
-
-    def forget_path(self) -> None:
-        """It follows from the name. Each worker would otherwise end up with its own copy of all the paths."""
-        self._path = None
 
     def label(self) -> str:
         return f"{self.archive.label}!/{self.path.decode('utf-8', 'replace')}"
@@ -216,23 +334,19 @@ class Entry(Source):
         if self.method != STORED and self.method != DEFLATED:
             how = "encrypted" if self.method < 0 else f"compressed by method {self.method}"
             raise unreadable(f"the entry is {how}, which Java does not read either")
-        if self.size < 0 or not 0 <= self.packed_size <= 2 * self.size + 1024:
+        if self.size < 0 or self.packed_size < 0:
             raise unreadable("the entry's sizes are damaged")
+        packed_size = min(self.packed_size, 2 * self.size + 1024)
         # One read usually covers both the local header and the data.
-        chunk = self._read(self.header_at, _USUAL_HEADER_SIZE + self.packed_size)
+        chunk = self._read(self.header_at, _USUAL_HEADER_SIZE + packed_size)
         start = self._header_size(chunk)
-        data = chunk[start : start + self.packed_size]
-        if len(data) < self.packed_size:
-            data = self._read(self.header_at + start, self.packed_size)
-        if self.method == DEFLATED and self.size > 0:
-            try:
-                data = bytes(deflate.deflate_decompress(data, self.size))
-            except deflate.DeflateError:
-                raise unreadable("the entry's data is damaged, or larger than its stated size") from None
-        elif self.method == DEFLATED:
-            data = b""
-        if len(data) != self.size or deflate.crc32(data) != self.crc:
-            raise unreadable("the entry's CRC does not match its data, so the archive is damaged")
+        data = chunk[start : start + packed_size]
+        if len(data) < packed_size:
+            data = self._read(self.header_at + start, packed_size)
+        data = _inflate(data, self.size) if self.method == DEFLATED and self.size > 0 else data[: self.size]
+        if len(data) != self.size:
+            raise unreadable("the entry's data is damaged, or shorter than its stated size")
+        self.has_wrong_crc = deflate.crc32(data) != self.crc
         return data
 
     def _header_size(self, chunk: bytes) -> i64:
@@ -247,13 +361,14 @@ class Entry(Source):
             raise unreadable(str(error.strerror)) from None
 
 
-def _widen(directory: bytes, at: i64, size: i64, packed_size: i64, offset: i64) -> tuple[i64, i64, i64]:
-    """Take the values that did not fit from the zip64 field among the extra fields at `at`."""
-    while le2(directory, at) != 1:
-        at += 4 + le2(directory, at + 2)
-    at += 4
-    if size == IN_ZIP64:
-        size, at = read_i64_le(directory, at), at + 8
-    if packed_size == IN_ZIP64:
-        packed_size, at = read_i64_le(directory, at), at + 8
-    return size, packed_size, read_i64_le(directory, at) if offset == IN_ZIP64 else offset
+def _inflate(data: bytes, size: i64) -> bytes:
+    """Java takes the stated number of bytes from a stream, whatever follows them."""
+    try:
+        return bytes(deflate.deflate_decompress(data, size))
+    except deflate.DeflateError:
+        import zlib
+
+        try:
+            return zlib.decompressobj(-zlib.MAX_WBITS).decompress(data, size)
+        except zlib.error:
+            return b""

@@ -3,23 +3,39 @@
 import os
 import stat
 from collections.abc import Sequence
-from typing import Final, final
+from typing import Final, NamedTuple, final
 
 from verifier.classfile.reader import MAGIC, declared_name
-from verifier.classfile.symbols import NO_SYMBOL, OBJECT, symbol_of, text_of
+from verifier.classfile.symbols import NO_SYMBOL
 from verifier.classpath import image
-from verifier.classpath.archive import STORED, Archive, Entry, OpenFiles, open_archive
+from verifier.classpath.archive import STORED, Entry, OpenFiles, open_archive
 from verifier.classpath.jar import ARCHIVE_SUFFIXES, Jar, read_jar
-from verifier.classpath.source import FileSource, MemorySource, Source
+from verifier.classpath.source import Application, MemorySource, Source
 from verifier.classpath.translated import TranslatedFile
+from verifier.classpath.trees import SUFFIX, Trees
 from verifier.findings.budgets import MAX_ARCHIVE_NESTING, MAX_NESTED_ARCHIVE_BYTES, limit_exceeded
 from verifier.findings.fault import Fault, InputError
 
-_SUFFIX: Final = ".class"
 _SOURCE_SUFFIXES: Final = {".java": "Java", ".kt": "Kotlin", ".scala": "Scala", ".groovy": "Groovy"}
 _DEX: Final = "Android dex code, not JVM bytecode; verify the class files that it was made from"
-# Files of one folder share a package, so a few of them show where the package tree starts.
-_PROBES_PER_FOLDER: Final = 8
+_APPLICATION_FOLDERS: Final = ("BOOT-INF", "WEB-INF")
+_LIBRARY_FOLDERS: Final = (b"BOOT-INF/lib/", b"WEB-INF/lib/", b"WEB-INF/lib-provided/")
+# With one of these, a launcher or a container puts the jars within a jar on its class path.
+_LAUNCHER_HEADERS: Final = (b"bundle-classpath", b"rsrc-class-path", b"start-class")
+
+
+class InputSpan(NamedTuple):
+    """The sources of one input. Their labels start with `above`, which names no part of the input itself."""
+
+    start: int
+    end: int
+    above: str
+
+
+class _Visit(NamedTuple):
+    folder: str
+    below: str
+    application: Application
 
 
 @final
@@ -28,51 +44,69 @@ class Inputs:
 
     def __init__(self, files: OpenFiles) -> None:
         self.sources: Final[list[Source]] = []
+        self.spans: Final[list[InputSpan]] = []
         self.problems: Final[list[str]] = []
-        # Package roots above loose classes, and whether each holds a platform.
-        self.roots: Final[dict[str, bool]] = {}
-        self.manifest_paths: Final[list[str]] = []
+        self.warnings: Final[list[str]] = []
+        self.paths: Final[list[str]] = []
+        # The first is the class path that all other inputs share. Each comes after its parent.
+        self.applications: Final = [Application(None)]
+        self.in_memory: Final[list[Source]] = []
+        self.platform_classes: Final[list[Source]] = []
+        self.trees: Final = Trees()
         self._files: Final = files
-        self._packages: Final[dict[str, tuple[str, bool]]] = {}
-        self._probes: Final[dict[str, int]] = {}
         self._nested_bytes = 0
 
+    def add_in_memory(self, sources: list[Source]) -> None:
+        self.spans.append(InputSpan(len(self.sources), len(self.sources) + len(sources), ""))
+        self.sources.extend(sources)
+        self.in_memory.extend(sources)
+
     def add(self, path: str) -> None:
+        start, is_folder = len(self.sources), os.path.isdir(path)
+        if is_folder:
+            self._add_folder(path)
+        else:
+            self._try_file(path, self.applications[0])
+        self.spans.append(InputSpan(start, len(self.sources), path if is_folder else os.path.dirname(path)))
+
+    def _try_file(self, path: str, application: Application) -> None:
         try:
-            if os.path.isdir(path):
-                self._add_folder(path)
-            else:
-                self._add_file(path)
+            self._add_file(path, application)
         except OSError as error:
             self.problems.append(f"{path}: {error.strerror}")
         except InputError as error:
             self.problems.append(str(error))
 
-    def _add_file(self, path: str) -> None:
+    def _add_file(self, path: str, application: Application) -> None:
         if not stat.S_ISREG(os.stat(path).st_mode):
             raise InputError(f"{path}: this is not a regular file")
         suffix = os.path.splitext(path)[1].lower()
-        if suffix != _SUFFIX:
-            with open(path, "rb") as file:
-                magic = file.read(len(MAGIC))
+        if suffix != SUFFIX:
+            self.paths.append(path)
+            archive = open_archive(path, self._files)
+            magic = archive.read(0, len(MAGIC))
             if suffix in _SOURCE_SUFFIXES:
                 language = _SOURCE_SUFFIXES[suffix]
                 raise InputError(f"{path}: this is {language} source; compile it, and verify the class files")
             if magic == b"dex\n":
                 raise InputError(f"{path}: this is {_DEX}")
             if magic == image.MAGIC:
-                self.sources.extend(image.Image(path, self._files).classes())
+                self._add_classes(image.Image(path, self._files).classes())
                 return
             if magic != MAGIC:
-                self._add_archive(open_archive(path, self._files), 0)
+                jar = read_jar(archive, path)
+                if jar.has_dex and not jar.classes:
+                    raise InputError(f"{path}: this archive holds {_DEX}")
+                jar.is_nested_library = _lies_in_library_folder(path) and application.parent is not None
+                self._add_jar(jar, application, 0)
                 return
-        self._add_classes(os.path.dirname(path), [path], None)
+        self._add_loose(os.path.dirname(path), [path], None, application)
 
     def _add_folder(self, top: str) -> None:
         visited: set[str] = set()
-        pending = [(top, "")]
+        pending = [_Visit(top, "", self.applications[0])]
         while pending:
-            folder, package = pending.pop()
+            folder, below, application = pending.pop()
             real = os.path.realpath(folder)
             if real in visited:
                 continue
@@ -84,56 +118,56 @@ class Inputs:
                 self.problems.append(f"{folder}: {error.strerror}")
                 continue
             files = [path for _, path, is_folder in children if not is_folder]
-            self._add_classes(folder, [path for path in files if path.lower().endswith(_SUFFIX)], package)
+            self._add_loose(folder, [path for path in files if path.lower().endswith(SUFFIX)], below, application)
             for path in files:
                 if path.lower().endswith(ARCHIVE_SUFFIXES):
-                    self.add(path)
-            pending += [(path, f"{package}{name}/") for name, path, is_folder in children[::-1] if is_folder]
+                    self._try_file(path, application)
+            for name, path, is_folder in children[::-1]:
+                if is_folder:
+                    # An unpacked application, or one version in an unpacked multi-release jar.
+                    is_apart = name in _APPLICATION_FOLDERS or below.endswith("META-INF/versions/")
+                    pending.append(
+                        _Visit(path, f"{below}{name}/", self._within(application) if is_apart else application)
+                    )
 
-    def _add_classes(self, folder: str, paths: list[str], package_by_place: str | None) -> None:
-        for path in paths[:_PROBES_PER_FOLDER]:
-            if folder not in self._packages and self._probes.get(folder, 0) < _PROBES_PER_FOLDER:
-                self._probes[folder] = self._probes.get(folder, 0) + 1
-                self._probe(folder, path, package_by_place)
-        package, is_platform = self._packages.get(folder, (package_by_place or "", False))
-        for path in paths:
-            stem = os.path.basename(path)[: -len(_SUFFIX)]
-            if stem != "module-info":
-                source = FileSource(path, symbol_of(package + stem))
-                source.is_platform = is_platform
-                self.sources.append(source)
+    def _add_loose(self, folder: str, paths: list[str], below: str | None, application: Application) -> None:
+        if paths:
+            self.paths.extend(paths)
+            self._add_classes(self.trees.sources(folder, paths, below, application))
 
-    def _probe(self, folder: str, path: str, package_by_place: str | None) -> None:
-        """If the class lies where its name says, note the folder's package and the root above it."""
-        try:
-            name = declared_name(FileSource(path, NO_SYMBOL).read())
-        except Fault:
-            return
-        text = text_of(name) if name != NO_SYMBOL else ""
-        place = os.path.abspath(path).replace(os.sep, "/")[: -len(_SUFFIX)]
-        if not text or not place.endswith(f"/{text}"):
-            return
-        root, package = place[: -len(text)], text[: text.rfind("/") + 1]
-        is_platform = self.roots.get(root, False) or os.path.isfile(f"{root}{text_of(OBJECT)}{_SUFFIX}")
-        self._packages[folder] = package, is_platform
-        if package_by_place is None or len(package_by_place) < len(package):
-            self.roots[root] = is_platform
+    def _add_classes(self, sources: list[Source]) -> None:
+        self.sources.extend(sources)
+        if sources and sources[0].is_platform:
+            self.platform_classes.extend(sources)
 
-    def _add_archive(self, archive: Archive, depth: int) -> None:
-        jar = read_jar(archive)
-        if jar.has_dex and not jar.classes and depth == 0:
-            raise InputError(f"{archive.label}: this archive holds {_DEX}")
-        if jar.problem is not None:
-            self.problems.append(jar.problem)
-        if depth == 0:
-            self.manifest_paths.extend(jar.class_path())
-        for entry in jar.classes:
-            entry.is_platform = jar.is_platform
-            self.sources.append(entry)
+    def _within(self, parent: Application) -> Application:
+        self.applications.append(Application(parent))
+        return self.applications[-1]
+
+    def _add_jar(self, jar: Jar, application: Application, depth: int) -> None:
+        """A zip is like a folder. The jars within a plain jar are out of its reach, as they are for `java -cp`."""
+        suffix = os.path.splitext(jar.label)[1].lower()
+        opens_all = suffix in (".zip", ".ear") or (len(jar.nested) > 0 and any(map(jar.header, _LAUNCHER_HEADERS)))
+        has_libraries = any(entry.path.startswith(_LIBRARY_FOLDERS) for entry in jar.nested)
+        if suffix == ".war" or jar.application_classes or has_libraries or (opens_all and suffix != ".zip"):
+            application = self._within(application)
+        application.include(jar)
+        classes = jar.application_classes + jar.classes if jar.application_classes else jar.classes
+        if jar.defect is not None and not classes and suffix != ".zip":
+            self.problems.append(f"{jar.label}: Java cannot use this jar: {jar.defect}")
+        if jar.is_platform:
+            for source in classes:
+                source.is_platform = True
+        self._add_classes(classes)
+        apart: Application | None = None
         for entry in jar.nested:
-            self._add_nested(jar, entry, depth + 1)
+            if opens_all or entry.path.startswith(_LIBRARY_FOLDERS):
+                self._add_nested(entry, application, depth + 1)
+            else:
+                apart = apart or self._within(application)
+                self._add_nested(entry, apart, depth + 1)
 
-    def _add_nested(self, jar: Jar, entry: Entry, depth: int) -> None:
+    def _add_nested(self, entry: Entry, application: Application, depth: int) -> None:
         """One that cannot be opened stands in the list as a class that cannot be read."""
         try:
             if depth > MAX_ARCHIVE_NESTING:
@@ -142,7 +176,9 @@ class Inputs:
                 if not 0 <= entry.size <= MAX_NESTED_ARCHIVE_BYTES - self._nested_bytes:
                     raise limit_exceeded(f"nested archives inflate to over {MAX_NESTED_ARCHIVE_BYTES >> 20} MiB")
                 self._nested_bytes += entry.size
-            self._add_archive(jar.archive.nested(entry), depth)
+            jar = read_jar(entry.archive.nested(entry))
+            jar.is_nested_library = entry.path.startswith(_LIBRARY_FOLDERS)
+            self._add_jar(jar, application, depth)
         except Fault as fault:
             self.sources.append(_Unopened(entry.label(), fault))
         except InputError as error:
@@ -170,30 +206,32 @@ def _is_folder(child: os.DirEntry[str]) -> bool:
         return False
 
 
+def _lies_in_library_folder(path: str) -> bool:
+    return os.fsencode(os.path.dirname(path).replace(os.sep, "/") + "/").endswith(_LIBRARY_FOLDERS)
+
+
 def collect(paths: Sequence[str | bytes | TranslatedFile], files: OpenFiles) -> Inputs:
     """An item that is bytes is the content of a class file."""
     inputs = Inputs(files)
     barren = []
     for path in paths:
-        if isinstance(path, TranslatedFile):
-            inputs.sources.extend(path.sources())
-            inputs.problems.extend(path.problems)
-            continue
-        if isinstance(path, bytes):
-            inputs.sources.append(MemorySource(path, f"<bytes {len(inputs.sources)}>", declared_name(path)))
-            continue
         known = len(inputs.sources) + len(inputs.problems)
-        inputs.add(path)
-        if len(inputs.sources) + len(inputs.problems) == known:
-            barren.append(path)
-    if not inputs.sources:
-        inputs.problems.extend([f"{path}: {_why_barren(path)}" for path in barren])
+        if isinstance(path, TranslatedFile):
+            inputs.add_in_memory(path.sources())
+            inputs.problems.extend(path.problems)
+        elif isinstance(path, bytes):
+            inputs.add_in_memory([MemorySource(path, f"<bytes {len(inputs.sources)}>", declared_name(path))])
+        else:
+            inputs.add(path)
+            if len(inputs.sources) + len(inputs.problems) == known:
+                barren.append(path)
+    # A folder without classes is a build that did not run, but `lib/*.jar` often holds a jar of resources.
+    for path in barren:
+        if os.path.isdir(path):
+            why = "no class files in this folder, nor in any jar in it" if os.listdir(path) else "the folder is empty"
+            inputs.problems.append(f"{path}: {why}")
+        elif not path.lower().endswith(SUFFIX):
+            (inputs.warnings if inputs.sources else inputs.problems).append(f"{path}: no class files in this archive")
+        elif not inputs.sources:
+            inputs.problems.append(f"{path}: this is a module descriptor, not a class; name the module's folder or jar")
     return inputs
-
-
-def _why_barren(path: str) -> str:
-    if os.path.isdir(path):
-        return "no class files or jars in this folder" if os.listdir(path) else "the folder is empty"
-    if path.lower().endswith(_SUFFIX):
-        return "this is a module descriptor, not a class: it has no code, and the JVM never links it"
-    return "no class files in this archive"

@@ -1,125 +1,252 @@
-"""What the entries of a jar, war or jmod mean: which classes they are, and which libraries come with them."""
+"""What the entries of a jar, war or jmod mean to Java."""
 
 import os
-from typing import Final, final
+from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64
 
 from verifier.classfile import utf8
-from verifier.classfile.intmap import IntMap
-from verifier.classfile.symbols import OBJECT, Symbol, intern, intern_at
-from verifier.classpath.archive import CLASS_SUFFIX, Archive, Entry
+from verifier.classfile.names import package_of
+from verifier.classfile.symbols import OBJECT, digest_at, intern, intern_digested
+from verifier.classpath.archive import CLASS_SUFFIX, RECORD_SIZE, Archive, Entry, path_at, path_length
+from verifier.classpath.source import Origin, Source
 from verifier.findings.fault import Fault
+from verifier.findings.traits import UNUSABLE_JAR
+from verifier.metainf.manifest import Manifest
 
-ARCHIVE_SUFFIXES: Final = (".jar", ".war", ".ear", ".jmod")
-_NESTED_SUFFIXES: Final = (b".jar", b".war")
+if TYPE_CHECKING:
+    from verifier.metainf.signatures import Signatures
+
+ARCHIVE_SUFFIXES: Final = (".jar", ".war", ".ear", ".jmod", ".zip")
+FIRST_VERSIONED_RELEASE: Final = 9
+_NESTED_SUFFIXES: Final = (b".jar", b".war", b".ear")
+_META_INF: Final = b"meta-inf/"
 _MANIFEST: Final = b"meta-inf/manifest.mf"
+_SIGNATURE_SUFFIXES: Final = (b".sf", b".rsa", b".dsa", b".ec")
 _VERSIONS: Final = b"META-INF/versions/"
-_FIRST_VERSIONED_RELEASE: Final = 8
 _CLASS_FOLDERS: Final = (b"BOOT-INF/classes/", b"WEB-INF/classes/")
+_DESCRIPTOR: Final = b"module-info.class"
 _JMOD_MAGIC: Final = b"JM\x01\x00"
 _JMOD_FOLDER: Final = b"classes/"
+_LARGEST_MANIFEST: Final = 16_000_000
+_NO_CERTIFICATES: Final[frozenset[bytes]] = frozenset()
+
+_CLASS_WORD: Final = utf8.word_at(CLASS_SUFFIX, 0, len(CLASS_SUFFIX))
+_DESCRIPTOR_WORD: Final = utf8.word_at(_DESCRIPTOR, 0, 8)
+_META_WORD: Final = utf8.word_at(b"META-INF", 0, 8)
+_BOOT_WORD: Final = utf8.word_at(b"BOOT-INF", 0, 8)
+_WEB_WORD: Final = utf8.word_at(b"WEB-INF/", 0, 8)
 
 
 @final
-class Jar:
-    """`classes` have their names and releases set. Module descriptors are not classes, and are left out."""
+class Jar(Origin):
+    """`classes` are those that `java -cp` finds, with their names and releases set. It finds none with a `defect`.
 
-    def __init__(self, archive: Archive) -> None:
+    Listing a jar is the serial part of a run, so the manifest and the signatures are read only on demand.
+    """
+
+    def __init__(self, archive: Archive, path: str) -> None:
+        super().__init__(archive.label, path)
         self.archive: Final = archive
-        self.classes: Final[list[Entry]] = []
+        self.defect: str | None = None
+        # Those below BOOT-INF/classes and WEB-INF/classes, which only the application's own loader finds.
+        self.application_classes: Final[list[Source]] = []
+        # Those below META-INF/versions that no Java looks at.
+        self.ignored_versions: Final[list[Entry]] = []
         self.nested: Final[list[Entry]] = []
-        self.manifest: dict[str, str] = {}
-        self.problem: str | None = None
+        # The paths of the local URLs in its Class-Path.
+        self.class_path: list[str] = []
+        # What its Add-Exports and Add-Opens name, as in java.base/sun.nio.ch.
+        self.exports: list[str] = []
         self.has_dex = False
-        self.is_platform = False
+        # Whether it may seal or sign a package.
+        self.guards_packages = False
         self._is_jmod = False
+        self._manifests: Final[list[Entry]] = []
+        self._signature_files: Final[list[Entry]] = []
+        self._manifest_data = b""
+        self._manifest: Manifest | None = None
+        self._signatures: Signatures | None = None
+        self._packages: dict[bytes, list[Source]] | None = None
 
-    def class_path(self) -> list[str]:
-        """The files that the manifest's Class-Path names."""
-        urls = self.manifest.get("class-path", "").split()
-        if not urls:
-            return []
-        folder = os.path.dirname(os.path.realpath(self.archive.label))
-        return [os.path.join(folder, _path_of(url)) for url in urls]
+    def short_label(self) -> str:
+        return os.path.basename(self.label)
+
+    def manifest(self) -> Manifest:
+        if self._manifest is None:
+            self._manifest = Manifest(self._manifest_data)
+        return self._manifest
+
+    def header(self, name: bytes) -> bytes:
+        """The value of a main header, named in lower case. Empty if there is none."""
+        return self.manifest().main.get(name, b"")
+
+    def classes_in(self, package: bytes) -> list[Source]:
+        return self.packages().get(package, [])
+
+    def packages(self) -> dict[bytes, list[Source]]:
+        if self._packages is None:
+            self._packages = {}
+            for source in self.application_classes + self.classes:
+                self._packages.setdefault(package_of(source.name), []).append(source)
+        return self._packages
+
+    def certificates(self, source: Source) -> frozenset[bytes]:
+        """Of those who signed one of its classes."""
+        if self._signature_files and isinstance(source, Entry):
+            return self._read_signatures().certificates(source.path)
+        return _NO_CERTIFICATES
+
+    def admit(self, entry: Entry) -> None:
+        """Raises a Fault if Java would not take this class from the jar, whatever the class holds."""
+        if self.defect is not None:
+            raise Fault(UNUSABLE_JAR, f"Java cannot use {self.short_label()}: {self.defect}")
+        fault = self.manifest().fault
+        # For a class in no package, only `java -jar` and the check of signatures read the manifest.
+        if fault is not None and (
+            package_of(entry.name) or self._signature_files or b"main-class" in self._manifest_data.lower()
+        ):
+            raise Fault(UNUSABLE_JAR, f"Java cannot use {self.short_label()}: {_unreadable_manifest(fault.message)}")
+        if self._signature_files:
+            signatures = self._read_signatures()
+            if signatures.fault is not None:
+                raise signatures.fault.detached()
+            if signatures.certificates(entry.path):
+                signatures.check(entry.path, entry.read())
 
     def scan(self) -> None:
-        self._is_jmod = self.archive.read(0, len(_JMOD_MAGIC)) == _JMOD_MAGIC
-        for entry in self.archive.entries():
-            path = entry.path
-            if self._is_jmod and not path.startswith(_JMOD_FOLDER):
-                continue
-            if not path.endswith(CLASS_SUFFIX):
-                path = path.lower()
-            if path.endswith(CLASS_SUFFIX):
-                if not is_module_descriptor(path):
-                    self.classes.append(entry)
-            elif path == _MANIFEST:
-                self._read_manifest(entry)
+        archive = self.archive
+        self._is_jmod = archive.read(0, len(_JMOD_MAGIC)) == _JMOD_MAGIC
+        self.is_platform = self._is_jmod and self.short_label().startswith(("java.", "jdk."))
+        directory = archive.directory()
+        versioned: list[Entry] = []
+        for at in archive.records(directory):
+            name = 0 if self._is_jmod else _plain_class_name(directory, at + RECORD_SIZE, path_length(directory, at))
+            if name != 0:
+                self._add_class(Entry(archive, directory, at, name), self.classes)
+            else:
+                self._sort_entry(directory, at, versioned)
+        self.defect = archive.defect
+        is_multi_release = False
+        try:
+            is_multi_release = self._read_manifest()
+        except Fault as fault:
+            self.defect = self.defect or fault.message
+        self._add_versions(versioned, is_multi_release=is_multi_release)
+
+    def _add_class(self, entry: Entry, classes: list[Source]) -> None:
+        entry.origin = self
+        classes.append(entry)
+        if entry.name == OBJECT:
+            self.is_platform = True
+
+    def _sort_entry(self, directory: bytes, at: i64, versioned: list[Entry]) -> None:
+        path = path_at(directory, at)
+        if self._is_jmod and not path.startswith(_JMOD_FOLDER):
+            return
+        if path.endswith(CLASS_SUFFIX) or path.endswith(b".class/"):
+            entry = Entry(self.archive, directory, at)
+            if path.startswith(_VERSIONS) and path.endswith(CLASS_SUFFIX):
+                versioned.append(entry)
+            elif path.startswith(_CLASS_FOLDERS):
+                self._add_below(path.index(b"/classes/") + len(b"/classes/"), entry, self.application_classes)
+            else:
+                self._add_below(len(_JMOD_FOLDER) if self._is_jmod else 0, entry, self.classes)
+        elif not path.endswith(b"/"):
+            path = path.lower()
+            if path == _MANIFEST:
+                self._manifests.append(Entry(self.archive, directory, at))
             elif path.endswith(_NESTED_SUFFIXES):
-                self.nested.append(entry)
+                self.nested.append(Entry(self.archive, directory, at))
             elif path.endswith(b".dex"):
                 self.has_dex = True
-        self.is_platform = self._is_jmod and os.path.basename(self.archive.label).startswith(("java.", "jdk."))
-        self._name_classes()
+            elif path.startswith(_META_INF) and path.endswith(_SIGNATURE_SUFFIXES) and path.count(b"/") == 1:
+                self._signature_files.append(Entry(self.archive, directory, at))
 
-    def _read_manifest(self, entry: Entry) -> None:
+    def _add_below(self, start: i64, entry: Entry, classes: list[Source]) -> None:
+        """Java also finds a class in an entry whose name ends in a slash, but an empty one is just a folder."""
+        path = entry.path[start:].removesuffix(b"/")
+        if path == _DESCRIPTOR:
+            self.module_descriptors.append(entry)
+        elif not path.endswith(b"/" + _DESCRIPTOR) and (entry.size != 0 or entry.path.endswith(CLASS_SUFFIX)):
+            entry.name = intern(utf8.encode(path[: -len(CLASS_SUFFIX)].decode("utf-8", "replace")))
+            self._add_class(entry, classes)
+
+    def _add_versions(self, versioned: list[Entry], *, is_multi_release: bool) -> None:
+        for entry in versioned:
+            number = entry.path[len(_VERSIONS) :].partition(b"/")[0]
+            is_release = number.isdigit() and len(number) < 10 and not number.startswith(b"0")
+            # Java 9 and later also look in the folder for 8.
+            if is_multi_release and is_release and int(number) >= FIRST_VERSIONED_RELEASE - 1:
+                entry.release = int(number)
+                self._add_below(len(_VERSIONS) + len(number) + 1, entry, self.classes)
+            elif not entry.path.endswith(_DESCRIPTOR):
+                self.ignored_versions.append(entry)
+
+    def _read_manifest(self) -> bool:
+        """Whether the jar is multi-release. Raises a Fault if Java would pass over the jar.
+
+        Java itself parses the manifest at this point only if it finds certain words in it.
+        """
+        if len(self._manifests) != 1:
+            self._signature_files.clear()
+        if not self._manifests:
+            return False
+        if self._manifests[-1].size > _LARGEST_MANIFEST:
+            raise Fault(UNUSABLE_JAR, f"its manifest is larger than {_LARGEST_MANIFEST:,} bytes")
         try:
-            self.manifest = _main_section(entry.read())
+            self._manifest_data = self._manifests[-1].read()
         except Fault as fault:
-            self.problem = f"{entry.label()}: {fault.message}"
+            raise Fault(UNUSABLE_JAR, f"its manifest {fault.message}") from None
+        text = self._manifest_data.lower()
+        self.guards_packages = b"sealed: " in text or len(self._signature_files) > 0
+        if b"add-exports: " in text or b"add-opens: " in text:
+            self.exports = (self.header(b"add-exports") + b" " + self.header(b"add-opens")).decode("latin-1").split()
+        has_class_path, has_versions = b"class-path: " in text, b"multi-release: true" in text
+        if not has_class_path and not has_versions:
+            return False
+        manifest = self.manifest()
+        if manifest.fault is not None and (has_class_path or not manifest.has_main):
+            raise Fault(UNUSABLE_JAR, _unreadable_manifest(manifest.fault.message))
+        if b"class-path" in manifest.main:
+            from verifier.metainf.urls import local_urls
 
-    def _name_classes(self) -> None:
-        multi_release = self.manifest.get("multi-release", "").strip().lower() == "true"
-        seen = IntMap(len(self.classes))
-        for position in range(len(self.classes)):
-            entry = self.classes[position]
-            path = entry.path
-            start: i64 = 0
-            if path.startswith(_VERSIONS):
-                release = path[len(_VERSIONS) :].partition(b"/")[0]
-                if multi_release and release.isdigit() and _FIRST_VERSIONED_RELEASE <= int(release[:9]):
-                    entry.release = int(release[:9])
-                    start = len(_VERSIONS) + len(release) + 1
-            elif self._is_jmod:
-                start = len(_JMOD_FOLDER)
-            elif path.startswith(_CLASS_FOLDERS):
-                start = path.index(b"/classes/") + len(b"/classes/")
-            entry.name = _class_name(path, start)
-            if start == 0 and path.endswith(CLASS_SUFFIX) and path.isascii():
-                entry.forget_path()
-            if entry.name == OBJECT:
-                self.is_platform = True
-            earlier = seen.put(entry.name << 30 | entry.release, position + 1)
-            if earlier != 0 and self.classes[earlier - 1].path == path:
-                self.classes[earlier - 1].is_duplicate = True
+            self.class_path = local_urls(manifest.main[b"class-path"])
+        return has_versions and manifest.main.get(b"multi-release", b"").lower() == b"true"
+
+    def _read_signatures(self) -> "Signatures":
+        if self._signatures is None:
+            from verifier.metainf import signatures
+
+            try:
+                is_small = sum([entry.size for entry in self._signature_files]) <= 8 * _LARGEST_MANIFEST
+                files = {entry.path: entry.read() for entry in self._signature_files if is_small}
+            except Fault:  # Java then takes the jar for an unsigned one.
+                files = {}
+            self._signatures = signatures.Signatures(files, self.manifest(), self._manifest_data)
+        return self._signatures
 
 
-def read_jar(archive: Archive) -> Jar:
-    jar = Jar(archive)
+def read_jar(archive: Archive, path: str = "") -> Jar:
+    jar = Jar(archive, path)
     jar.scan()
     return jar
 
 
-def is_module_descriptor(path: bytes) -> bool:
-    return path.endswith(b"/module-info.class") or path == b"module-info.class"
+def _plain_class_name(directory: bytes, start: i64, length: i64) -> i64:
+    """The name of the class at this path if it is of the usual kind, and otherwise 0. It makes no object."""
+    end = start + length
+    length -= len(CLASS_SUFFIX)
+    if length <= 0 or utf8.word_at(directory, start + length, len(CLASS_SUFFIX)) != _CLASS_WORD:
+        return 0
+    first = utf8.word_at(directory, start, end - start)
+    if first == _META_WORD or first == _BOOT_WORD or first == _WEB_WORD:
+        return 0
+    if end - len(_DESCRIPTOR) >= start and utf8.word_at(directory, end - len(_DESCRIPTOR), 8) == _DESCRIPTOR_WORD:
+        return 0
+    digest, is_ascii = digest_at(directory, start, length)
+    return intern_digested(directory, start, length, digest) if is_ascii else 0
 
 
-def _class_name(path: bytes, start: i64) -> Symbol:
-    if path.isascii():
-        return intern_at(path, start, len(path) - start - len(CLASS_SUFFIX))
-    return intern(utf8.encode(path[start : -len(CLASS_SUFFIX)].decode("utf-8", "replace")))
-
-
-def _path_of(url: str) -> str:
-    if "%" not in url:
-        return url.removeprefix("file:")
-    from urllib.parse import unquote
-
-    return unquote(url.removeprefix("file:"))
-
-
-def _main_section(manifest: bytes) -> dict[str, str]:
-    text = manifest.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    lines = text.partition(b"\n\n")[0].replace(b"\n ", b"").decode("utf-8", "replace").split("\n")
-    return {line.partition(":")[0].lower(): line.partition(":")[2] for line in lines}
+def _unreadable_manifest(why: str) -> str:
+    return f"its manifest cannot be read: {why}"

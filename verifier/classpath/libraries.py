@@ -1,78 +1,149 @@
 """A class path, read as `java` reads it."""
 
 import os
+import stat
 from typing import Final, final
 
 from mypy_extensions import i64
 
 from verifier.classfile.symbols import Symbol
 from verifier.classpath.archive import OpenFiles, open_archive
-from verifier.classpath.jar import read_jar
+from verifier.classpath.jar import Jar, read_jar
 from verifier.classpath.places import Folder, Index, Place
-from verifier.classpath.source import Source
+from verifier.classpath.source import Application, Origin, Source
 from verifier.findings.fault import InputError
 
 
 @final
 class ClassPath(Place):
-    """What the jars' manifests add is searched last, and opened only when it is reached.
+    """What a jar's Class-Path names comes directly after the jar.
 
     Java passes over an element that it cannot use. So do we, with a warning unless a manifest named it.
     """
 
     def __init__(self, files: OpenFiles) -> None:
         self.warnings: Final[list[str]] = []
+        self.jars: Final[list[Jar]] = []
+        # Every file that it tried to open.
+        self.paths: Final[list[str]] = []
         self._files: Final = files
         self._places: Final[list[Place]] = []
-        self._opened: Final[set[str]] = set()
-        self._deferred: Final[list[str]] = []
+        self._expected: i64 = 0
+        self._known: Final[dict[str, Origin]] = {}
+        self._added: Final[set[Origin]] = set()
+        self._followed: Final[set[str]] = set()
 
     def add(self, element: str) -> None:
+        """An element of `--class-path`."""
         try:
-            if os.path.basename(element) == "*":
+            if os.path.basename(element) == "*" and not os.path.exists(element):
                 folder = os.path.dirname(element)
                 for name in sorted(os.listdir(folder or ".")):
-                    if name.lower().endswith(".jar"):
+                    if name.endswith((".jar", ".JAR")):
                         self.add(os.path.join(folder, name))
-            else:
-                self._open(element or ".")
+                return
+            origin = self._open(element.rstrip(os.sep) or element or ".")
+            if isinstance(origin, Jar) and origin.application_classes:
+                self.warnings.append(f"class path: {element}: Java does not look in BOOT-INF or WEB-INF")
+            self._add_with_class_path(origin)
         except OSError as error:
             self.warnings.append(f"class path: {element}: {error.strerror}")
         except InputError as error:
             self.warnings.append(f"class path: {error}")
 
-    def defer(self, paths: list[str]) -> None:
-        self._deferred.extend(paths)
+    def add_members(self, application: Application) -> None:
+        members = [origin for origin in application.members if not origin.is_platform]
+        self._expected = sum([len(origin.classes) for origin in members])
+        if any(isinstance(origin, Jar) and len(origin.class_path) > 0 for origin in members):
+            for origin in members:
+                if origin.path and os.path.exists(origin.path):
+                    self._known.setdefault(_identity(origin.path), origin)
+        for origin in members:
+            if not isinstance(origin, Jar):
+                self._append(origin)
+            elif origin.defect is None:
+                self._index().add_all(origin.application_classes)
+                self._add_with_class_path(origin)
 
     def find(self, name: Symbol, release: i64) -> Source | None:
         for place in self._places:
             source = place.find(name, release)
             if source is not None:
                 return source
-        if not self._deferred:
-            return None
-        while self._deferred:
+        return None
+
+    def copies(self, name: Symbol, release: i64) -> list[Source]:
+        return [source for place in self._places for source in place.copies(name, release)]
+
+    def _add_with_class_path(self, origin: Origin) -> None:
+        self._append(origin)
+        if not isinstance(origin, Jar) or not origin.class_path or not origin.path:
+            return
+        # Java follows the links to a jar that the user names, but not to one that a manifest names.
+        pending = self._class_path_of(origin, os.path.realpath(origin.path))
+        while pending:
+            path = pending.pop()
             try:
-                self._open(self._deferred.pop(0))
+                if os.path.isdir(path) == path.endswith(os.sep):
+                    library = self._open(path)
+                    self._append(library)
+                    if isinstance(library, Jar) and library.class_path:
+                        pending += self._class_path_of(library, path)
+                    elif not isinstance(library, Jar) and library.application is not None:
+                        self._places.append(Folder(library))
             except (OSError, InputError, ValueError):
                 continue
-        return self.find(name, release)
 
-    def _open(self, path: str) -> None:
-        real = os.path.realpath(path)
-        if real in self._opened:
+    def _class_path_of(self, jar: Jar, path: str) -> list[str]:
+        """Last first, and only once for each folder in which the jar is met."""
+        from verifier.metainf.urls import resolve
+
+        folder = os.path.dirname(path)
+        key = f"{_identity(path)} {_identity(folder)}"
+        if key in self._followed:
+            return []
+        self._followed.add(key)
+        return [resolve(url, folder) for url in jar.class_path[::-1]]
+
+    def _open(self, path: str) -> Origin:
+        identity = _identity(path)
+        origin = self._known.get(identity)
+        if origin is None:
+            mode = os.stat(path).st_mode
+            if stat.S_ISDIR(mode):
+                origin = Origin(path, path)
+            elif stat.S_ISREG(mode):
+                self.paths.append(path)
+                origin = read_jar(open_archive(path, self._files), path)
+            else:
+                raise InputError(f"{path}: this is not a regular file")
+            self._known[identity] = origin
+        if isinstance(origin, Jar) and origin.defect is not None:
+            raise InputError(f"{path}: Java cannot use this jar: {origin.defect}")
+        return origin
+
+    def _append(self, origin: Origin) -> None:
+        if origin in self._added:
             return
-        self._opened.add(real)
-        if os.path.isdir(path):
-            self._places.append(Folder(path, has_code=False))
-            return
-        if os.path.exists(path) and not os.path.isfile(path):
-            raise InputError(f"{path}: this is not a regular file")
-        jar = read_jar(open_archive(path, self._files))
+        self._added.add(origin)
+        if isinstance(origin, Jar):
+            self.jars.append(origin)
+        if isinstance(origin, Jar) or origin.application is not None:
+            self._index().add_all(origin.classes)
+        else:
+            self._places.append(Folder(origin))
+
+    def _index(self) -> Index:
+        """Archives that follow each other share one."""
         index = self._places[-1] if self._places else None
         if not isinstance(index, Index):
-            index = Index()
+            index = Index(self._expected)
+            self._expected = 0
             self._places.append(index)
-        for entry in jar.classes:
-            index.add(entry.name, entry)
-        self.defer(jar.class_path())
+        return index
+
+
+def _identity(path: str) -> str:
+    """The same for all the names of a file, and quicker to get than its real path."""
+    status = os.stat(path)
+    return f"{status.st_dev}:{status.st_ino}" if status.st_ino else os.path.realpath(path)

@@ -17,13 +17,49 @@ NOT_AN_INPUT: Final = -1
 _READ_FLAGS: Final[int] = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
 
 
+class Origin:
+    """The archive or package tree that supplies some classes. `path` is empty for an archive within another."""
+
+    def __init__(self, label: str, path: str) -> None:
+        self.label: Final = label
+        self.path: Final = path
+        # Of a folder, only those that are inputs.
+        self.classes: Final[list[Source]] = []
+        self.module_descriptors: Final[list[Source]] = []
+        # None unless it is an input.
+        self.application: Application | None = None
+        self.is_platform = False
+        # Whether it lies in an application's BOOT-INF/lib or WEB-INF/lib.
+        self.is_nested_library = False
+        # The first of its classes that is checked, which also bears the warnings about the whole.
+        self.first_number: i64 = NOT_AN_INPUT
+
+    def short_label(self) -> str:
+        return self.label
+
+
+@final
+class Application:
+    """Inputs that share a class loader, which looks in its `members` first and then asks its `parent`."""
+
+    def __init__(self, parent: "Application | None") -> None:
+        self.parent: Final = parent
+        self.members: Final[list[Origin]] = []
+
+    def include(self, origin: Origin) -> None:
+        origin.application = self
+        self.members.append(origin)
+
+
 class Source:
     """`name` is the one that the place implies; the class itself may declare another."""
 
     def __init__(self, name: Symbol) -> None:
         self.name = name
         self.number: i64 = NOT_AN_INPUT
-        # Whether its code counts. A class on the class path may be a stub.
+        # None for bytes in memory, and for the platform.
+        self.origin: Origin | None = None
+        # Whether its methods must have code. A class on the class path may be a stub.
         self.has_code = False
         self.is_platform = False
         # In a multi-release jar: the first Java that sees this entry, and the entry that later ones see.

@@ -12,6 +12,7 @@ from verifier.classpath.translated import at_text_lines, lacks_frames, text_file
 from verifier.drivers.choice import verify_methods
 from verifier.drivers.limits import limit_of, measure
 from verifier.engine import wording
+from verifier.engine.placement import placement_findings
 from verifier.engine.session import Session, Subject
 from verifier.findings.fault import Fault
 from verifier.findings.records import ERROR, ClassResult, Finding, MethodResult, verdict_of
@@ -47,7 +48,7 @@ def judge(session: Session, source: Source, checks: Checks = AS_THE_JVM) -> Judg
     except Fault as fault:
         return unread(source, fault)
     cls, infer = subject.cls, checks.infer
-    findings = wording.placement_findings(source, cls)
+    findings = placement_findings(session, subject)
     findings += _own_findings(session, subject, infer)
     supertypes: list[int] = []
     if subject.loaded.fault is None:
@@ -138,8 +139,9 @@ def _trace_supertypes(
             if supertype not in seen:
                 seen.add(supertype)
                 pending.append(supertype)
-                if source.has_code:
-                    findings += inherited_findings(text_of(supertype.name), _neighbour(session, source, infer))
+                own = _neighbour(session, source, infer)
+                if own:
+                    findings += inherited_findings(text_of(supertype.name), own, f" from {source.label()}")
 
 
 def _neighbour(session: Session, source: Source, infer: bool) -> tuple[Finding, ...]:
@@ -151,13 +153,13 @@ def _neighbour(session: Session, source: Source, infer: bool) -> tuple[Finding, 
     return session.neighbours[source]
 
 
-def inherited_findings(supertype: str, findings: tuple[Finding, ...]) -> list[Finding]:
+def inherited_findings(supertype: str, findings: tuple[Finding, ...], place: str = "") -> list[Finding]:
     """What a supertype's own findings mean for a class that is linked with it."""
     errors = [finding for finding in findings if finding.severity == ERROR]
     if verdict_of(findings) == REJECTED:
         cause = next(error for error in errors if verdict_of((error,)) == REJECTED)
         where = "" if cause.method is None else f" in {cause.method}"
-        message = f"the supertype {supertype} is rejected: {cause.rule}{where}"
+        message = f"the supertype {supertype}{place} is rejected: {cause.rule}{where}"
         return [Finding(REJECTED_SUPERTYPE, ERROR, message, found=supertype)]
-    message = f"the supertype {supertype} is unresolved"
+    message = f"the supertype {supertype}{place} is unresolved"
     return [Finding(e.rule, ERROR, f"{message}: {e.message}", missing=e.missing) for e in errors[:1]]

@@ -7,11 +7,12 @@ from mypy_extensions import i64
 
 from verifier.classfile.dialect import ANY_RELEASE, Jvm
 from verifier.classfile.model import ClassFile
-from verifier.classfile.symbols import symbol_of, text_of
+from verifier.classfile.symbols import symbol_of
+from verifier.classfile.versions import release_of
 from verifier.classpath.archive import OpenFiles
-from verifier.classpath.inputs import collect
-from verifier.classpath.libraries import ClassPath
-from verifier.classpath.source import Source
+from verifier.classpath.inputs import Inputs, collect
+from verifier.classpath.jar import FIRST_VERSIONED_RELEASE
+from verifier.classpath.source import NOT_AN_INPUT, Origin, Source
 from verifier.classpath.translated import TranslatedFile
 from verifier.engine.environment import Environment
 from verifier.findings.records import Finding
@@ -19,8 +20,11 @@ from verifier.frames.lattice import Lattice
 from verifier.loading.hierarchy import LoadedClass
 from verifier.loading.loader import Loader
 from verifier.loading.lookup import Lookup
+from verifier.loading.scopes import Scope, Scopes, versions_seen_by
 
 _MOST_KEPT_PARSED: Final = 4_000
+# The classes of one archive are judged in a row, so its loader is soon of no more use.
+_MOST_KEPT_SCOPES: Final = 16
 
 
 @final
@@ -53,28 +57,49 @@ class Session:
         inputs = collect(paths, self.files)
         self.texts: Final = [path for path in paths if isinstance(path, TranslatedFile)]
         release = ANY_RELEASE if environment.release is None else environment.release
-        visible = [source for source in inputs.sources if source.release <= release]
-        self.sources: Final = _without(visible, exclude) if exclude else visible
-        self.excluded: Final = len(visible) - len(self.sources)
         self.problems: Final = inputs.problems
-        for number in range(len(self.sources)):
-            self.sources[number].number = number
-            self.sources[number].has_code = True
-        manifests = ClassPath(self.files)
-        manifests.defer(inputs.manifest_paths)
+        self.warnings: Final = environment.class_path.warnings + inputs.warnings
+        self.sources: Final = _visible(_not_excluded(inputs, exclude), release)
+        self.excluded: Final = len(_visible(inputs.sources, release)) - len(self.sources) if exclude else 0
+        if self.excluded and not self.sources:
+            self.problems.append("--exclude leaves no class to check")
+        _number(self.sources)
         self.jvm: Final = Jvm(release, enable_preview=environment.enable_preview, checks_limits=checks_limits)
-        self.lookup: Final = Lookup(environment.platform, self.jvm)
-        self.lookup.arrange(inputs, environment.class_path, manifests)
-        self._loaders: Final[dict[int, Loader]] = {}
-        # The findings on supertypes that lie beside a loose input.
+        scopes = Scopes(inputs, environment.class_path, environment.platform, release, self.files)
+        self.lookup: Final = Lookup(inputs, scopes, self.jvm)
+        self._input_files: Final = inputs.paths
+        self._loaders: Final[dict[Scope, list[Loader]]] = {}
+        self._kept_scopes: Final[list[Scope]] = []
+        # The findings on supertypes that are not among the sources.
         self.neighbours: Final[dict[Source, tuple[Finding, ...]]] = {}
+        self.shadow_warnings: Final[dict[Origin, dict[Source, Finding]]] = {}
 
     def open(self, source: Source) -> Subject:
-        """Raises a Fault if the class is unreadable or malformed."""
+        """A copy that another one shadows sees its own archive first. Raises a Fault if the class is malformed."""
         cls = self.lookup.parse(source)
-        # An entry of a multi-release jar is judged for the newest Java that would load it.
-        release = self.jvm.release if source.newer is None else min(source.newer.release - 1, self.jvm.release)
-        return Subject(source, cls, self.loader(release).for_subject(source))
+        scope = self.lookup.scopes.of(source)
+        origin = source.origin if source.name == cls.name and not source.is_platform else None
+        if origin is not None:
+            winner = scope.find(cls.name, max(source.release, FIRST_VERSIONED_RELEASE) if source.release else 0)
+            if winner is None or winner.origin is not origin:
+                scope = scope.preferring(origin)
+        loader = self._loader(scope, self._release_for(source, cls))
+        if origin is not None and scope.preferred is None:
+            found = loader.load(cls.name).source
+            if found is None or found.is_platform:
+                loader = self._loader(scope.preferring(origin), loader.release)
+        return Subject(source, cls, loader.for_subject(source))
+
+    def reopen(self, subject: Subject, first: Origin) -> Subject:
+        """The same class as it would be with another archive at the head of the class path."""
+        loader = self._loader(subject.loader.scope.preferring(first), subject.loader.release)
+        return Subject(subject.source, subject.cls, loader.for_subject(subject.source))
+
+    def _release_for(self, source: Source, cls: ClassFile) -> i64:
+        """An entry of a multi-release jar is judged for the newest Java that would load it."""
+        if source.newer is None:
+            return self.jvm.release
+        return min(max(source.newer.release - 1, release_of(cls.major)), self.jvm.release)
 
     def work_through(self, task: Callable[["Session", Source], object], start: i64, end: i64, ahead: i64) -> list[Any]:
         """Apply a task to a run of the sources. This process expects to go on up to `ahead`."""
@@ -89,28 +114,52 @@ class Session:
         return results
 
     def find(self, name: str) -> Source | None:
-        """By its name, with dots or slashes."""
-        return self.lookup.find(symbol_of(name.replace(".", "/")), self.jvm.release)
+        """By its name, with dots or slashes. It may also lie within an application on the class path."""
+        symbol = symbol_of(name.replace(".", "/"))
+        tucked = (each for jar in self.environment.class_path.jars for each in jar.application_classes)
+        return self.lookup.find(symbol, self.jvm.release) or next(
+            (each for each in tucked if each.name == symbol), None
+        )
 
-    def loader(self, release: i64) -> Loader:
-        loader = self._loaders.get(release)
-        if loader is None:
-            loader = self._loaders[release] = Loader(self.lookup, release)
-        return loader
+    def files_read(self) -> list[str]:
+        """The inputs' files and the archives on the class path. Classes in its folders are found only by name."""
+        return self._input_files + self.lookup.scopes.paths + self.environment.class_path.paths
+
+    def _loader(self, scope: Scope, release: i64) -> Loader:
+        loaders = self._loaders.get(scope)
+        if loaders is None:
+            loaders = self._loaders[scope] = []
+            if scope is not self.lookup.scopes.shared:
+                self._kept_scopes.append(scope)
+                if len(self._kept_scopes) > _MOST_KEPT_SCOPES:
+                    del self._loaders[self._kept_scopes.pop(0)]
+        for loader in loaders:
+            if loader.release == release:
+                return loader
+        loaders.append(Loader(self.lookup, scope, release))
+        return loaders[-1]
 
     def close(self) -> None:
         self.files.close()
 
 
-def _without(sources: list[Source], globs: tuple[str, ...]) -> list[Source]:
-    """A glob may match a class's name, with slashes or dots, or its source."""
-    import fnmatch
-    import re
+def _not_excluded(inputs: Inputs, globs: tuple[str, ...]) -> list[Source]:
+    if not globs:
+        return inputs.sources
+    from verifier.classpath.exclusion import not_excluded
 
-    pattern = re.compile("|".join([fnmatch.translate(glob) for glob in globs]))
-    kept = []
-    for source in sources:
-        name = text_of(source.name) if source.name else ""
-        if not (pattern.match(name) or pattern.match(name.replace("/", ".")) or pattern.match(source.label())):
-            kept.append(source)
-    return kept
+    return not_excluded(inputs, globs)
+
+
+def _visible(sources: list[Source], release: i64) -> list[Source]:
+    newest = versions_seen_by(release)
+    return sources if release == ANY_RELEASE else [source for source in sources if source.release <= newest]
+
+
+def _number(sources: list[Source]) -> None:
+    for number in range(len(sources)):
+        source = sources[number]
+        source.number, source.has_code = number, True
+        origin = source.origin
+        if origin is not None and origin.first_number == NOT_AN_INPUT:
+            origin.first_number = number

@@ -2,10 +2,8 @@
 
 from verifier.classfile import versions
 from verifier.classfile.model import ClassFile, Member
-from verifier.classfile.symbols import bytes_of, text_of
+from verifier.classfile.symbols import text_of
 from verifier.classfile.tables import line_at
-from verifier.classpath.archive import Entry
-from verifier.classpath.source import Source
 from verifier.drivers.limits import reason_for, setting_offset
 from verifier.findings.fault import Fault
 from verifier.findings.records import ERROR, WARNING, Finding
@@ -87,21 +85,3 @@ def version_warnings(cls: ClassFile) -> list[Finding]:
         message = f"only Java {versions.release_of(cls.major)} with --enable-preview loads this class"
         warnings.append(Finding("preview-class", WARNING, message))
     return warnings
-
-
-def placement_findings(source: Source, cls: ClassFile) -> list[Finding]:
-    """A loose file may have any name, but a class loader looks for an archive's entry by the class's name."""
-    findings = []
-    if isinstance(source, Entry):
-        if source.is_duplicate:
-            message = "the archive has a later entry of this name, which Java loads instead"
-            findings.append(Finding("duplicate-entry", WARNING, message))
-        if source.name != cls.name:
-            name = text_of(cls.name)
-            if bytes_of(source.name).endswith(b"/" + bytes_of(cls.name)):
-                message = f"the entry holds {name}, which a class path with this archive on it does not reach"
-                findings.append(Finding("misplaced-class", WARNING, message))
-            else:
-                message = f"the entry holds the class {name}, so the JVM can load it under neither name"
-                findings.append(Finding("wrong-name", ERROR, message, expected=text_of(source.name), found=name))
-    return findings

@@ -25,6 +25,8 @@ MAX_LOCALS_TOO_SMALL: Final = "max-locals-too-small"
 MISSING_FRAME: Final = "missing-frame"
 FRAME_MISMATCH: Final = "frame-mismatch"
 MALFORMED_STACK_MAP: Final = "malformed-stack-map"
+UNUSABLE_JAR: Final = "unusable-jar"
+BROKEN_SIGNATURE: Final = "broken-signature"
 
 
 class Traits(NamedTuple):
@@ -68,6 +70,10 @@ TRAITS: Final = {
     "newer-version": Traits(is_wholesale=True),
     "preview-class": Traits(is_wholesale=True),
     "misplaced-class": Traits(is_wholesale=True),
+    UNUSABLE_JAR: Traits(is_wholesale=True),
+    BROKEN_SIGNATURE: Traits(is_wholesale=True),
+    "mixed-signers": Traits(is_wholesale=True),
+    "sealed-package": Traits(is_wholesale=True),
 }
 
 

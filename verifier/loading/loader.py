@@ -10,23 +10,28 @@ from verifier.classfile.symbols import NO_SYMBOL, Symbol, text_of
 from verifier.classpath.source import Source
 from verifier.findings.budgets import MAX_HIERARCHY_DEPTH, limit_exceeded
 from verifier.findings.fault import Fault
-from verifier.findings.traits import MISSING_CLASS, leaves_open
+from verifier.findings.traits import LIMITS, MISSING_CLASS, leaves_open, traits_of
 from verifier.loading import derivation
 from verifier.loading.hierarchy import LoadedClass
 from verifier.loading.lookup import Lookup
+from verifier.loading.scopes import Scope
 
 _CIRCULAR: Final = "circular-hierarchy"
 
 
 @final
 class Loader:
-    """Sees the classes that Java `release` would see. One that `forgives` loads every class that it can read."""
+    """Sees what Java `release` would see in a scope. One that `forgives` loads every class that it can read."""
 
-    def __init__(self, lookup: Lookup, release: i64, parent: "Loader | None" = None, *, forgives: bool = False) -> None:
+    def __init__(
+        self, lookup: Lookup, scope: Scope, release: i64, parent: "Loader | None" = None, *, forgives: bool = False
+    ) -> None:
+        self.scope: Final = scope
+        self.release: Final = release
+        self.platform: Final = scope.platform.at(release)
         self._forgives: Final = forgives
         self._forgiving: Loader | None = None
         self._lookup: Final = lookup
-        self._release: Final = release
         self._parent: Final = parent
         self._positions: Final = IntMap()
         self._classes: Final[list[LoadedClass]] = []
@@ -36,7 +41,12 @@ class Loader:
         position = self._positions.get(name)
         if position != 0:
             return self._classes[position - 1]
-        return self._complete(self._begin(name, self._lookup.find(name, self._release)))
+        return self._complete(self._begin(name, self._lookup.find(name, self.release, self.scope)))
+
+    def loaded(self, name: Symbol) -> LoadedClass | None:
+        """Loads nothing."""
+        position = self._positions.get(name)
+        return None if position == 0 else self._classes[position - 1]
 
     def superclass_named(self, cls: LoadedClass, name: Symbol) -> LoadedClass | None:
         """Loads nothing."""
@@ -58,7 +68,7 @@ class Loader:
         name = self._lookup.header(source).name
         if self.load(name).source is source:
             return self
-        loader = Loader(self._lookup, self._release, self, forgives=self._forgives)
+        loader = Loader(self._lookup, self.scope, self.release, self, forgives=self._forgives)
         loader._complete(loader._register(name, LoadedClass(self._lookup.header(source), source)))
         return loader
 
@@ -66,7 +76,7 @@ class Loader:
         """The loader through which to see what lies behind a class's failure to load."""
         shared = self._parent or self
         if shared._forgiving is None:
-            shared._forgiving = Loader(shared._lookup, shared._release, forgives=True)
+            shared._forgiving = Loader(shared._lookup, shared.scope, shared.release, forgives=True)
         return shared._forgiving
 
     def derivation_faults(self, cls: LoadedClass) -> list[Fault]:
@@ -99,7 +109,7 @@ class Loader:
             current = pending[-1]
             name = NO_SYMBOL if current.is_complete else self._link_supertypes(current)
             if name != NO_SYMBOL:
-                pending.append(self._begin(name, self._lookup.find(name, self._release)))
+                pending.append(self._begin(name, self._lookup.find(name, self.release, self.scope)))
             elif not pending.pop().is_complete:
                 self._derive(current)
                 current.is_complete = True
@@ -129,7 +139,7 @@ class Loader:
                 return
         cls.count_interface_members()
         is_readable = cls.header.superclass != NO_SYMBOL
-        if cls.header.fault is not None and not (self._forgives and is_readable):
+        if cls.header.fault is not None and not (self._forgives and is_readable) and self._minds(cls.header.fault):
             _blame(cls, cls.header.fault, cls.name)
         try:
             self._check(cls)
@@ -139,6 +149,9 @@ class Loader:
         for supertype in supertypes:
             if supertype.fault is not None:
                 _blame(cls, supertype.fault, supertype.culprit)
+
+    def _minds(self, fault: Fault) -> bool:
+        return self._lookup.jvm.checks_limits or traits_of(fault.rule).lies_in != LIMITS
 
     def _check(self, cls: LoadedClass) -> None:
         if cls.source is None:
@@ -154,6 +167,7 @@ class Loader:
         for interface in cls.interfaces:
             self._check_supertype(cls, interface, as_superclass=False)
         derivation.check_name(cls)
+        self.scope.admit(cls.source, cls.name)
 
     def _check_supertype(self, cls: LoadedClass, supertype: LoadedClass, *, as_superclass: bool) -> None:
         is_trusted = cls.is_platform and cls.source is not None and not cls.source.has_code
@@ -163,7 +177,7 @@ class Loader:
             derivation.check_superclass(cls, supertype)
         else:
             derivation.check_interface(supertype)
-        derivation.check_access(cls, supertype, self._lookup.platform)
+        derivation.check_access(cls, supertype, self.platform)
 
 
 def _blame(cls: LoadedClass, fault: Fault, culprit: Symbol) -> None:

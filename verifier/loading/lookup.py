@@ -4,56 +4,63 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from verifier.classfile.attributes import CODE, Attributes
 from verifier.classfile.dialect import Jvm
 from verifier.classfile.header import Header, broken_header, header_of
 from verifier.classfile.model import ClassFile
+from verifier.classfile.names import package_of
 from verifier.classfile.reader import declared_name, read_class
-from verifier.classfile.symbols import NO_SYMBOL, Symbol
+from verifier.classfile.symbols import Symbol, bytes_of
 from verifier.classpath.inputs import Inputs
-from verifier.classpath.libraries import ClassPath
 from verifier.classpath.places import Folder, Index, Place
 from verifier.classpath.source import FileSource, Source
 from verifier.findings.fault import Fault
-from verifier.jdk.platforms import Platform
+from verifier.loading.scopes import Scope, Scopes, versions_seen_by
+
+_MOST_KEPT_BYTES: Final = 32 << 20
 
 
 @final
 class Lookup:
-    """The first hit wins: the platform, inputs that lie where their name says, the class path, other inputs.
+    """The platform comes before what a scope holds, and inputs that are themselves a platform before all."""
 
-    Inputs that are themselves a platform, such as java.base.jmod, come before all.
-    """
-
-    def __init__(self, platform: Platform, jvm: Jvm) -> None:
-        self.platform: Final = platform
+    def __init__(self, inputs: Inputs, scopes: Scopes, jvm: Jvm) -> None:
+        self.scopes: Final = scopes
+        self.platform: Final = scopes.shared.platform
         self.jvm: Final = jvm
-        self._places: list[Place] = [platform]
+        # The class path's headers outlive the run, so they must not depend on whether it is a repair.
+        self._library_jvm: Final = Jvm(jvm.release, enable_preview=jvm.enable_preview)
+        self._boot: Final[list[Place]] = [Folder(root) for root in inputs.trees.roots if root.is_platform]
+        if inputs.platform_classes:
+            index = Index(len(inputs.platform_classes))
+            index.add_all(inputs.platform_classes)
+            self._boot.insert(0, index)
         # Inputs in this range of numbers are about to be checked, so their parse is worth keeping.
         self.upcoming_start: i64 = 0
         self.upcoming_end: i64 = 0
+        self._kept_bytes: i64 = 0
 
-    def arrange(self, inputs: Inputs, class_path: ClassPath, manifests: ClassPath) -> None:
-        boot, placed = Index(), Index()
-        for source in inputs.sources:
-            if source.name != NO_SYMBOL:
-                (boot if source.is_platform else placed).add(source.name, source)
-        roots = inputs.roots.items()
-        self._places = [
-            boot,
-            *[Folder(root, True, True) for root, is_platform in roots if is_platform],
-            self.platform,
-            placed,
-            *[Folder(root, True) for root, is_platform in roots if not is_platform],
-            class_path,
-            manifests,
-            _ByDeclaredName(inputs.sources),
-        ]
-
-    def find(self, name: Symbol, release: i64) -> Source | None:
-        for place in self._places:
-            source = place.find(name, release)
-            if source is not None and self.header(source).name == name:
+    def find(self, name: Symbol, release: i64, scope: Scope | None = None) -> Source | None:
+        """Without a scope, as the plain inputs see it."""
+        scope = scope or self.scopes.shared
+        if scope.preferred is not None and not bytes_of(name).startswith(b"java/"):
+            source = self._first(scope.own_places, name, release)
+            if source is not None:
                 return source
+        source = self._first(self._boot, name, release) or scope.platform.find(name, release)
+        if source is not None or scope.platform.at(release).owns(package_of(name)):
+            return source
+        return self._first(scope.places, name, release)
+
+    def _first(self, places: list[Place], name: Symbol, release: i64) -> Source | None:
+        """Java stops at a file that holds another class, but a loose input may have any name."""
+        for place in places:
+            source = place.find(name, versions_seen_by(release))
+            if source is not None:
+                if self.header(source).name == name:
+                    return source
+                if not (isinstance(source, FileSource) and source.origin and source.origin.application):
+                    return None
         return None
 
     def header(self, source: Source) -> Header:
@@ -61,7 +68,9 @@ class Lookup:
         if header is None:
             try:
                 cls = self.parse(source)
-                if self.upcoming_start <= source.number < self.upcoming_end:
+                is_upcoming = self.upcoming_start <= source.number < self.upcoming_end
+                if is_upcoming and self._kept_bytes + len(cls.data) <= _MOST_KEPT_BYTES:
+                    self._kept_bytes += len(cls.data)
                     source.parsed = cls
             except Fault:
                 pass
@@ -74,11 +83,12 @@ class Lookup:
         cls = source.parsed
         if cls is not None:
             source.parsed = None
+            self._kept_bytes = max(self._kept_bytes - len(cls.data), 0)
             return cls
         data = b""
         try:
             data = source.read()
-            cls = read_class(data, self.jvm, with_code=source.has_code)
+            cls = read_class(data, self.jvm) if source.has_code else self._read_library(source, data)
         except Fault as fault:
             source.header = broken_header(declared_name(data) or source.name, fault.detached())
             raise
@@ -89,28 +99,19 @@ class Lookup:
             source.header = header
         return cls
 
-
-@final
-class _ByDeclaredName(Place):
-    """Loose files such as `0001.class`, which are read only once every other place has failed."""
-
-    def __init__(self, sources: list[Source]) -> None:
-        self._sources: Final = sources
-        self._index: Index | None = None
-
-    def find(self, name: Symbol, release: i64) -> Source | None:
-        if self._index is None:
-            self._index = Index()
-            for source in self._sources:
-                if isinstance(source, FileSource):
-                    self._index.add(_name_within(source), source)
-        return self._index.find(name, release)
+    def _read_library(self, source: Source, data: bytes) -> ClassFile:
+        if not source.is_platform:
+            cls = read_class(data, self._library_jvm)
+            if not is_stub(cls):
+                return cls
+        return read_class(data, self._library_jvm, with_code=False)
 
 
-def _name_within(source: Source) -> Symbol:
-    if source.header is not None:
-        return source.header.name
-    try:
-        return declared_name(source.read())
-    except Fault:
-        return source.name
+def is_stub(cls: ClassFile) -> bool:
+    """Whether code is lacking, and no method has any: such a class describes an API, and stands for a sound one."""
+    lacks_code = False
+    for method in cls.methods:
+        if method.code is not None or Attributes(cls.pool, method.attributes_at).advance_to(CODE):
+            return False
+        lacks_code = lacks_code or method.fault is not None
+    return lacks_code

@@ -1,0 +1,186 @@
+"""What each class loader of a run sees beside the platform."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from verifier.classfile.names import package_of
+from verifier.classfile.reader import declared_name
+from verifier.classfile.symbols import Symbol, text_of
+from verifier.classpath.archive import Entry, OpenFiles
+from verifier.classpath.inputs import Inputs
+from verifier.classpath.jar import FIRST_VERSIONED_RELEASE, Jar
+from verifier.classpath.libraries import ClassPath
+from verifier.classpath.places import Folder, Index, Place
+from verifier.classpath.source import Application, Origin, Source
+from verifier.findings.fault import Fault
+from verifier.jdk.platforms import Platform
+
+
+@final
+class Scope(Place):
+    """The class path of one application, or a view of one in which the `preferred` archive comes first."""
+
+    def __init__(self, platform: Platform, places: list[Place], parent: "Scope | None", release: i64) -> None:
+        self.platform: Final = platform
+        self.own_places: Final = places
+        self.places: Final[list[Place]] = places if parent is None else places + parent.places
+        self.application: Application | None = None
+        self.preferred: Origin | None = None
+        # The jars that may seal or sign a package, in the order of the class path.
+        self.guards: list[Jar] = []
+        self._parent: Final = parent
+        self._release: Final = release
+        self._views: Final[dict[Origin, Scope]] = {}
+        self._keepers: Final[dict[bytes, Source | None]] = {}
+
+    def find(self, name: Symbol, release: i64) -> Source | None:
+        for place in self.places:
+            source = place.find(name, versions_seen_by(release))
+            if source is not None:
+                return source
+        return None
+
+    def copies(self, name: Symbol, release: i64) -> list[Source]:
+        return [source for place in self.places for source in place.copies(name, versions_seen_by(release))]
+
+    def preferring(self, origin: Origin) -> "Scope":
+        if origin in self._views:
+            return self._views[origin]
+        index = Index(len(origin.classes))
+        index.add_all(origin.application_classes + origin.classes if isinstance(origin, Jar) else origin.classes)
+        places: list[Place] = [index] if isinstance(origin, Jar) else [index, Folder(origin)]
+        scope = self._views[origin] = Scope(self.platform, places, self, self._release)
+        scope.preferred = origin
+        return scope
+
+    def admit(self, source: Source, name: Symbol) -> None:
+        """Raises a Fault if the loader would refuse to define this class because of where it comes from."""
+        origin = source.origin
+        if origin is None or source.is_platform:
+            return
+        if isinstance(origin, Jar) and isinstance(source, Entry):
+            origin.admit(source)
+        scope = self
+        while scope._parent is not None and (scope.application is None or scope.application is not origin.application):
+            scope = scope._parent
+        if scope.guards and source.name == name:
+            scope._check_package(source, origin)
+
+    def _check_package(self, source: Source, origin: Origin) -> None:
+        """Java refuses whichever of two such classes comes second. We blame the one outside the guarding jar."""
+        package = package_of(source.name)
+        if package not in self._keepers:
+            self._keepers[package] = self._find_keeper(package)
+        keeper = self._keepers[package]
+        if keeper is None or self.find(source.name, self._release) is not source:
+            return
+        guard, where = keeper.origin, package.decode("utf-8", "replace") or "without a name"
+        assert isinstance(guard, Jar)
+        for jar in [guard, origin] if guard is not origin else []:
+            if isinstance(jar, Jar) and jar.manifest().seals(package):
+                both = f"{guard.short_label()} and {origin.short_label()} both hold classes of it"
+                raise Fault("sealed-package", f"{jar.short_label()} seals the package {where}, but {both}")
+        certificates = origin.certificates(source) if isinstance(origin, Jar) else frozenset()
+        if certificates != guard.certificates(keeper):
+            other = f"{text_of(keeper.name)} in {guard.short_label()}"
+            how = f"has other signers than {other}" if certificates else f"is not signed, but {other} is"
+            raise Fault("mixed-signers", f"the class {how}, and Java lets only one of them into the package {where}")
+
+    def _find_keeper(self, package: bytes) -> Source | None:
+        """The first class of the package that is sealed or signed, and that nothing shadows."""
+        for jar in self.guards:
+            for source in jar.classes_in(package):
+                if jar.manifest().seals(package) or jar.certificates(source):
+                    if self.find(source.name, self._release) is source:
+                        return source
+        return None
+
+
+def versions_seen_by(release: i64) -> i64:
+    """Java 8 knows nothing of multi-release jars."""
+    return release if release >= FIRST_VERSIONED_RELEASE else 0
+
+
+@final
+class Scopes:
+    """One for each application. `shared` is that of the plain inputs, with the class path after them."""
+
+    def __init__(
+        self, inputs: Inputs, class_path: ClassPath, platform: Platform, release: i64, files: OpenFiles
+    ) -> None:
+        # The files that manifests brought in.
+        self.paths: Final[list[str]] = []
+        self._by_application: Final[dict[Application, Scope]] = {}
+        for application in inputs.applications:
+            members = ClassPath(files)
+            members.add_members(application)
+            self.paths.extend(members.paths)
+            parent = None if application.parent is None else self._by_application[application.parent]
+            places: list[Place] = [members]
+            places += [Folder(root) for root in inputs.trees.roots if root.application is application]
+            if parent is None:
+                places = [_index_of(inputs.in_memory), *places, class_path, _launchers(inputs)]
+            places.append(_ByDeclaredName(application))
+            exporting = _with_manifests(platform if parent is None else parent.platform, application)
+            scope = self._by_application[application] = Scope(exporting, places, parent, release)
+            scope.application = application
+            jars = members.jars + class_path.jars if parent is None else members.jars
+            scope.guards = [jar for jar in jars if jar.guards_packages]
+        self.shared: Final = self._by_application[inputs.applications[0]]
+
+    def of(self, source: Source) -> Scope:
+        origin = source.origin
+        if origin is None or origin.application is None or origin.application.parent is None:
+            return self.shared
+        return self._by_application[origin.application]
+
+
+def _index_of(sources: list[Source]) -> Index:
+    index = Index()
+    index.add_all([source for source in sources if source.name])
+    return index
+
+
+def _launchers(inputs: Inputs) -> Index:
+    """The classes at the root of an application's jar, which any class path with that jar on it would reach."""
+    index = Index()
+    for application in inputs.applications[1:]:
+        for jar in application.members[:1]:
+            if isinstance(jar, Jar) and jar.path and jar.defect is None and not jar.is_nested_library:
+                index.add_all(jar.classes)
+    return index
+
+
+def _with_manifests(platform: Platform, application: Application) -> Platform:
+    """`java -jar` exports what the jar's manifest asks for, and any input may be that jar."""
+    jars = [jar for jar in application.members if isinstance(jar, Jar) and not jar.is_nested_library]
+    exports = [export for jar in jars for export in jar.exports]
+    return platform.with_exports(exports) if exports else platform
+
+
+@final
+class _ByDeclaredName(Place):
+    """Loose files such as `0001.class`, which are read only once every other place has failed."""
+
+    def __init__(self, application: Application) -> None:
+        self._application: Final = application
+        self._index: Index | None = None
+
+    def find(self, name: Symbol, release: i64) -> Source | None:
+        if self._index is None:
+            self._index = Index()
+            for origin in self._application.members:
+                if not isinstance(origin, Jar):
+                    for source in origin.classes:
+                        self._index.add(_name_within(source), source)
+        return self._index.find(name, release)
+
+
+def _name_within(source: Source) -> Symbol:
+    if source.header is not None:
+        return source.header.name
+    try:
+        return declared_name(source.read())
+    except Fault:
+        return source.name

@@ -1,0 +1,1 @@
+"""Reads what a jar says of itself."""

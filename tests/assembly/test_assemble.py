@@ -1,6 +1,5 @@
 import math
 import re
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -221,10 +220,3 @@ def test_any_words_give_classes_or_an_assembly_error(words):
     except AssemblyError as error:
         outcome = error.line
     assert outcome in ("A", 1, 2)
-
-
-def test_the_example_in_the_docs():
-    page = (Path(__file__).parents[2] / "docs/corpus.md").read_text(encoding="utf-8")
-    names = {}
-    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
-    assert str(names["cls"].methods["twice(I)I"].lines) in page

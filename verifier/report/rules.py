@@ -12,7 +12,7 @@ _PAGE_HEAD = """\
 # Rules
 
 Every finding names one of these rules; `verify rules NAME` prints its entry. The examples are in the \
-[assembler's syntax](corpus.md).
+[assembler's syntax](assembler.md).
 
 | Kind | Meaning |
 |---|---|

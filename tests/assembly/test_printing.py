@@ -99,7 +99,7 @@ def test_a_method_reads_as_it_would_be_written():
         "invokeinterface I.f()V 9", 'new "stack"', 'getfield {A.a:b I}', "wide iinc 300 -300", "goto start-4",
         "goto end+1", "ldc #200", "bytes fe", "bytes b900010105", "wideframe same", "wideframe same stack int",
         "frame append long uninitialized end", "frame at end+5 same", "line 3 at end", "attribute Own cafe",
-        "codeattribute LineNumberTable 0000", "parameter final x", "parameter mandated",
+        "codeattribute LineNumberTable 0000", "parameter final x", "parameter mandated", 'sourcedebug "SMAP\\n"',
         'annotation visible LA; {a = int 1  b = array {string "x"  enum LE; ONE  annotation LB;}  c = class V}',
         "parameterannotations invisible {} {LA;  LB; {on = boolean 1}}", "annotationdefault double 1.5d",
         "typeannotation visible 0x16 0 path {3 0} LA;", "codeannotation invisible 0x40 {L0 end 1} LA;",

@@ -13,7 +13,7 @@ from verifier.assembly.constants import Constants
 from verifier.assembly.labels import Labels
 from verifier.assembly.layout import ByteLayout, checksum
 from verifier.assembly.tokens import Statement, statements
-from verifier.classfile import access
+from verifier.classfile import access, utf8
 from verifier.classfile.stackmap import u2_bytes
 from verifier.classfile.writer import AttributeDraft, ClassDraft, MemberDraft, TooLargeError, counted
 
@@ -132,6 +132,7 @@ class _ClassBuilder:
             "signature": self._signature,
             "throws": self._throws,
             "source": self._source,
+            "sourcedebug": self._source_debug,
             "nesthost": self._nest_host,
             "nestmembers": partial(self._class_list, "NestMembers"),
             "permits": partial(self._class_list, "PermittedSubclasses"),
@@ -254,6 +255,9 @@ class _ClassBuilder:
 
     def _source(self, words: Statement) -> None:
         self._own.add("SourceFile", u2_bytes(self._constants.utf8(words)))
+
+    def _source_debug(self, words: Statement) -> None:
+        self._own.add("SourceDebugExtension", utf8.encode(words.word("a text")))
 
     def _nest_host(self, words: Statement) -> None:
         self._own.add("NestHost", u2_bytes(self._constants.class_name(words)))

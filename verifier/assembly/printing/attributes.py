@@ -11,12 +11,19 @@ from verifier.assembly.classes import PARAMETER_FLAGS
 from verifier.assembly.printing import annotations
 from verifier.assembly.printing.outline import Cursor, UnprintableError
 from verifier.assembly.printing.spelling import Speller
-from verifier.assembly.printing.words import flag_words, hex_words
+from verifier.assembly.printing.words import exact_text, flag_words, hex_words, quoted
 from verifier.classfile import access
 from verifier.classfile.writer import AttributeDraft
 
 # Gives the statements for an attribute's body. If it keeps anything, it first makes sure that the body is used up.
 Printer = Callable[[Cursor], list[str]]
+
+
+def _source_debug(cursor: Cursor) -> list[str]:
+    text = exact_text(cursor.take(len(cursor.data)))
+    if text is None:
+        raise UnprintableError("the text is malformed")
+    return [f"sourcedebug {quoted(text)}"]
 
 
 class AttributePrinter:
@@ -39,6 +46,7 @@ class AttributePrinter:
             self.of_method[name] = partial(self._parameter_annotations, retention)
         self.of_class: dict[str, Printer] = self.of_any | {
             "SourceFile": lambda cursor: [f"source {speller.utf8(cursor.number())}"],
+            "SourceDebugExtension": _source_debug,
             "NestHost": lambda cursor: [f"nesthost {speller.class_name(cursor.number())}"],
             "NestMembers": partial(self._classes, "nestmembers"),
             "PermittedSubclasses": partial(self._classes, "permits"),

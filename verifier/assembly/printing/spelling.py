@@ -6,9 +6,8 @@ from collections.abc import Callable
 from verifier.assembly.constants import HANDLE_KINDS, MEMBER_TAGS, TEXT_TAGS
 from verifier.assembly.equals import DYNAMICS, MEMBERS, BootstrapRow, Equals, u2_at
 from verifier.assembly.printing.outline import UnprintableError
-from verifier.assembly.printing.words import number, quoted, word
+from verifier.assembly.printing.words import exact_text, number, quoted, word
 from verifier.classfile import pool as tags
-from verifier.classfile import utf8
 
 NUMBER_TAGS = (tags.INTEGER, tags.FLOAT, tags.LONG, tags.DOUBLE)
 _KEYWORDS = {tag: keyword for keyword, tag in (MEMBER_TAGS | TEXT_TAGS).items()}
@@ -20,11 +19,7 @@ _CHARACTERS_PER_BYTE = 100
 
 
 def text_in(entry: bytes) -> str | None:
-    """None unless this is a Utf8 that the assembler would encode in the same way."""
-    if not entry or entry[0] != tags.UTF8:
-        return None
-    text = utf8.decode(entry[3:])
-    return text if utf8.encode(text) == entry[3:] else None
+    return exact_text(entry[3:]) if entry and entry[0] == tags.UTF8 else None
 
 
 def _joined(name: str, descriptor: str) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from verifier.assembly.code import ITEMS
 from verifier.assembly.constants import MEMBER_TAGS, NUMBER_FORMATS
 from verifier.assembly.tokens import ESCAPED
-from verifier.classfile import access
+from verifier.classfile import access, utf8
 from verifier.classfile import pool as tags
 
 _KEYWORDS = {
@@ -23,6 +23,12 @@ _ESCAPES = {char: f"\\{letter}" for letter, char in ESCAPED.items()}
 _SUFFIXES = {tag: (suffix, layout) for suffix, (tag, layout) in NUMBER_FORMATS.items()}
 _MOST_DIGITS = 17
 _BYTES_PER_WORD = 16
+
+
+def exact_text(raw: bytes) -> str | None:
+    """None unless the assembler would encode the text in the same way."""
+    text = utf8.decode(raw)
+    return text if utf8.encode(text) == raw else None
 
 
 def word(text: str) -> str:

@@ -71,10 +71,10 @@ def test_output_leaves_the_readable_report_on_the_terminal(tmp_path):
 
 
 def test_excluded_classes_are_counted_and_still_found(tmp_path):
-    path = jar(tmp_path / "a.jar", {"p/Bad.class": bad(), "A.class": good("A", "p/Bad")})
-    for glob in ("p/*", "p.Bad", "*!/p/Bad.class"):
+    path = jar(tmp_path / "a.jar", {"p/Bad.class": bad(), "p/Good.class": good(), "A.class": good("A", "p/Good")})
+    for glob in ("p/*", "p.Bad", "*!/p/Bad.class", f"{path}!/p/*"):
         assert cli(path, "--exclude", glob)[:1] == (0,)
-    assert cli(path, "--exclude", "p/*").out.endswith("1 class: 1 ok; 1 class excluded\n")
+    assert cli(path, "--exclude", "p/*").out.endswith("1 class: 1 ok; 2 classes excluded\n")
 
 
 def test_an_ignored_error_passes_but_keeps_its_verdict(tmp_path):

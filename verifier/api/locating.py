@@ -6,11 +6,13 @@ from contextlib import contextmanager
 
 from verifier.api.sessions import Inputs, open_session
 from verifier.api.translating import ASSEMBLER_SUFFIX, JAVA_SUFFIX, JavaFiles
+from verifier.classfile.reader import read_class
 from verifier.classpath.source import MemorySource, Source
 from verifier.engine.environment import Environment
 from verifier.engine.session import Session
 from verifier.findings.fault import Fault, InputError
 from verifier.jdk.bundled import IndexedClass
+from verifier.loading.lookup import is_stub
 
 
 @contextmanager
@@ -28,8 +30,8 @@ def open_class(cls: Inputs, environment: Environment | None) -> Iterator[tuple[S
 
 
 def with_code(source: Source) -> Source:
-    """The class path is shared, and is read without its code. Raises a Fault if the class cannot be read."""
-    if source.has_code:
+    """The class as a source whose methods must have code. Raises a Fault if it cannot be read."""
+    if source.has_code or not (source.is_platform or is_stub(read_class(source.read()))):
         return source
     copy = MemorySource(source.read(), source.label(), source.name)
     copy.has_code, copy.is_platform = True, source.is_platform

@@ -4,7 +4,6 @@ import os
 import stat
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from glob import escape, glob
 
 from verifier.classfile.reader import declared_name
 from verifier.classfile.symbols import NO_SYMBOL
@@ -40,11 +39,6 @@ def file_identity(path: str) -> str | None:
     return f"{status.st_dev}:{status.st_ino}" if status.st_ino else os.path.normcase(os.path.realpath(path))
 
 
-def input_files(session: Session) -> set[str]:
-    """The class files and outermost archives that hold the classes to check."""
-    return {source.label().partition("!/")[0] for source in session.sources}
-
-
 def _files_at(path: str) -> Iterator[str]:
     yield path
     for folder, _, names in os.walk(path):
@@ -53,9 +47,8 @@ def _files_at(path: str) -> Iterator[str]:
 
 def _files_read(session: Session, suspects: Iterable[str]) -> Iterator[str]:
     yield from (path for path in session.paths if isinstance(path, str))
-    yield from input_files(session)
-    for element in session.environment.elements:
-        yield from glob(f"{escape(element[:-1])}*.[jJ][aA][rR]") if element.endswith("*") else [element]
+    yield from session.files_read()
+    yield from (text.path for text in session.texts)
     # A folder on the class path may be huge and is never listed, so ask where each class at risk would be found.
     for path in suspects:
         with suppress(Fault):

@@ -47,9 +47,7 @@ class Report:
         self.classes = classes
         self.is_inferred = is_inferred
         self.problems = session.problems
-        self.warnings = session.environment.class_path.warnings + [
-            each for text in session.texts for each in text.warnings
-        ]
+        self.warnings = session.warnings + [each for text in session.texts for each in text.warnings]
         self.excluded = session.excluded
         self.settings_file: str | None = None
         self._session: Session | bytes = session

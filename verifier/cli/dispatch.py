@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from verifier.cli.invocation import Invocation
-from verifier.findings.fault import InputError
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -62,25 +61,12 @@ def complete_first_word(ctx: click.Context, parameter: click.Parameter, incomple
 
 
 def _expand(argument: str, invocation: Invocation) -> list[str]:
-    """`@file` stands for the arguments in the file: quoted as in a shell, or one path on a line as it is."""
+    """As for `java`, `@file` stands for the arguments in the file, and `@@word` for `@word`."""
     if not argument.startswith("@") or os.path.exists(argument):
         return [argument]
-    import shlex
+    if argument.startswith("@@"):
+        return [argument[1:]]
+    from verifier.cli.argument_files import read_arguments
 
     invocation.files_read.append(argument[1:])
-    try:
-        with open(argument[1:], encoding="utf-8-sig") as file:
-            lines = [line.strip() for line in file]
-        if any("\0" in line for line in lines):
-            raise UnicodeError
-        return [
-            word
-            for line in lines
-            for word in ([line] if os.path.exists(line) else shlex.split(line.replace("\\", "\\\\"), comments=True))
-        ]
-    except OSError as error:
-        raise InputError(f"{argument[1:]}: {error.strerror}") from None
-    except UnicodeError:
-        raise InputError(f"{argument[1:]}: an argument file must be UTF-8") from None
-    except ValueError as error:
-        raise InputError(f"{argument[1:]}: {error}") from None
+    return read_arguments(argument[1:])

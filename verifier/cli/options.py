@@ -17,7 +17,7 @@ Command = Callable[..., int]
 
 _ENVIRONMENT_OPTIONS = [
     click.option(
-        "--class-path", "-cp", "--classpath", "class_path", multiple=True, metavar="PATHS",
+        "--class-path", "-cp", "-classpath", "--classpath", "class_path", multiple=True, metavar="PATHS",
         help="Where to look classes up, as java reads it (dir/* too). They are not verified.",
     ),
     click.option(

@@ -13,7 +13,18 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 # Each group becomes one shared library, within which calls are direct and can be inlined.
 GROUPS = {
-    "verifier._core": ["findings", "classfile", "classpath", "jdk", "loading", "flow", "frames", "rules", "drivers"],
+    "verifier._core": [
+        "findings",
+        "classfile",
+        "classpath",
+        "jdk",
+        "loading",
+        "flow",
+        "frames",
+        "rules",
+        "drivers",
+        "links",
+    ],
     "verifier._tools": ["diagnosis", "slots", "lint", "engine"],
     "verifier._repair": ["repair"],
     "verifier._machine": ["interpreter", "crosscheck"],

@@ -22,9 +22,9 @@ def java_25():
 def lines_of(finding, classes, text):
     """The lines that a finding points at: its instruction, or else its method, or else anything."""
     end = text.count("\n") + 2
-    if finding.method is None:
-        return range(end)
     methods = classes[0].methods
+    if finding.method is None or (finding.throws and finding.offset is None):
+        return range(end)
     method = methods[finding.method]
     if finding.offset is not None:
         return [method.lines[max(offset for offset in method.lines if offset <= finding.offset)]]
@@ -35,12 +35,13 @@ def lines_of(finding, classes, text):
 @pytest.mark.parametrize("case", CASES, ids=str)
 def test_findings_and_verdict(case, java_25):
     classes, expected = case.classes(), case.expectations()
-    result = verify([cls.data for cls in classes], java_25, lint=case.lints).classes[0]
+    result = verify([cls.data for cls in classes], java_25, links=case.runs, lint=case.lints).classes[0]
     assert [finding.rule for finding in result.findings] == [rule for rule, _ in expected], result.findings
     for finding, (_, line) in zip(result.findings, expected, strict=True):
         assert line in lines_of(finding, classes, case.text), finding
     assert (result.verdict == "ok") == (case.recorded == "ok")
     assert result.verdict != "unresolved" or case.recorded == "NoClassDefFoundError"
+    assert result.verdict != "mislinked" or [finding.throws for finding in result.findings] == [case.recorded]
 
 
 def test_every_file_has_a_recorded_verdict():

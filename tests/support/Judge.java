@@ -2,6 +2,7 @@ import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -9,7 +10,7 @@ import java.util.Map;
 /**
  * Reads groups of classes from standard input, and prints a line for each: what happens when its
  * first class is defined and linked in a fresh loader that knows the others. No class is
- * initialised, so none of their code runs. It is written in Java 8, so that every release can run it.
+ * initialised, so none of their code runs, unless a group asks for its run() method. It is written in Java 8, so that every release can run it.
  */
 public final class Judge extends ClassLoader {
     private final Map<String, byte[]> group = new LinkedHashMap<>();
@@ -35,25 +36,31 @@ public final class Judge extends ClassLoader {
         return defineClass(name, bytes, 0, bytes.length);
     }
 
-    private void link() throws Throwable {
+    private Class<?> link() throws Throwable {
         byte[] first = group.values().iterator().next();
         Class<?> type = defineClass(null, first, 0, first.length);
-        MethodHandles.lookup();
-        Field trusted = MethodHandles.Lookup.class.getDeclaredField("IMPL_LOOKUP");
-        trusted.setAccessible(true);
         try {
             // Resolving a member links its class, whether or not the member exists.
-            ((MethodHandles.Lookup) trusted.get(null)).findStaticGetter(type, "no field", int.class);
+            trusted().findStaticGetter(type, "no field", int.class);
         } catch (NoSuchFieldException linked) {
-            return;
+            return type;
         } catch (IllegalAccessException failed) {
             throw failed.getCause() == null ? failed : failed.getCause();
         }
+        return type;
     }
 
-    private String judge() {
+    private static MethodHandles.Lookup trusted() throws ReflectiveOperationException {
+        MethodHandles.lookup();
+        Field lookup = MethodHandles.Lookup.class.getDeclaredField("IMPL_LOOKUP");
+        lookup.setAccessible(true);
+        return (MethodHandles.Lookup) lookup.get(null);
+    }
+
+    private String judge(boolean runs) {
         try {
-            link();
+            Class<?> type = link();
+            if (runs) trusted().findStatic(type, "run", MethodType.methodType(void.class)).invokeExact();
             return "ok\t\t";
         } catch (Throwable error) {
             String verdict = lacksClass && error instanceof NoClassDefFoundError ? "unresolved" : "rejected";
@@ -65,7 +72,7 @@ public final class Judge extends ClassLoader {
     public static void main(String[] args) throws IOException {
         DataInputStream in = new DataInputStream(new BufferedInputStream(System.in));
         for (int classes = in.read(); classes > 0; classes = in.read()) {
-            System.out.println(new Judge(in, classes).judge());
+            System.out.println(new Judge(in, classes).judge(in.readBoolean()));
         }
     }
 }

@@ -28,6 +28,11 @@ class Case(NamedTuple):
     def __str__(self):
         return f"{self.name}@{self.version}"
 
+    @property
+    def runs(self):
+        """Whether the case is about links, so that HotSpot is to call its `run` method."""
+        return self.name.startswith("links/")
+
     def classes(self):
         return assemble(self.text, self.version)
 
@@ -47,7 +52,7 @@ class Case(NamedTuple):
         return twin if replaced else None
 
     def ask(self, hotspot):
-        return hotspot.verdict(group_of(self.classes())).error or "ok"
+        return hotspot.verdict(group_of(self.classes()), runs=self.runs).error or "ok"
 
 
 def cases_in(path):

@@ -58,12 +58,13 @@ class HotSpot:
         self._jvm.communicate()
         self._classes.cleanup()
 
-    def verdict(self, group):
+    def verdict(self, group, *, runs=False):
+        """If it `runs`, the class's `static run()V` is called too, and what that throws is the error."""
         request = [bytes([len(group)])]
         for name, data in group.items():
             raw = utf8.encode(name)
             request += [len(raw).to_bytes(2), raw, len(data).to_bytes(4), data]
-        self._jvm.stdin.write(b"".join(request))
+        self._jvm.stdin.write(b"".join(request) + bytes([runs]))
         self._jvm.stdin.flush()
         answer = self._jvm.stdout.readline().decode().removesuffix("\n")
         if answer:

@@ -6,9 +6,10 @@ from functools import lru_cache
 from verifier.api.results import Report
 from verifier.api.sessions import in_use
 from verifier.classpath.translated import lacks_frames
-from verifier.diagnosis.cause import Cause, find_cause
+from verifier.diagnosis.cause import Cause
 from verifier.diagnosis.traces import Trace
 from verifier.drivers.choice import verify_methods
+from verifier.engine.advising import Adviser
 from verifier.findings.fault import Fault
 from verifier.findings.records import Finding
 from verifier.findings.traits import LIMIT_EXCEEDED
@@ -24,22 +25,23 @@ def causes(report: Report, *, infer: bool = False) -> CauseFinder:
     """
 
     @lru_cache(maxsize=1)
-    def tracer(position: int) -> Callable[[str], Trace | None]:
+    def finder(position: int) -> Callable[[Finding], Cause | None]:
         try:
             subject = report.session.open(report.session.sources[position])
         except Fault:
-            return lambda method: None
+            return lambda finding: None
         infers = infer or lacks_frames(subject.source)
         states = {
             state.method.label(): state for state in verify_methods(subject.cls, subject.lattice, always_infer=infers)
         }
-        return lru_cache(maxsize=1)(lambda method: Trace.again(states[method]) if method in states else None)
+        trace_of = lru_cache(maxsize=1)(lambda method: Trace.again(states[method]) if method in states else None)
+        adviser = Adviser(report.session, subject)
+        return lambda finding: adviser.cause_of(finding, trace_of(finding.method))
 
     def cause_of(position: int, finding: Finding) -> Cause | None:
         if finding.method is None or finding.rule == LIMIT_EXCEEDED:
             return None
         with in_use(report.session):
-            trace = tracer(position)(finding.method)
-            return None if trace is None else find_cause(trace, finding)
+            return finder(position)(finding)
 
     return cause_of

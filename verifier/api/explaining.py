@@ -19,11 +19,12 @@ from verifier.classfile.model import ClassFile, Member
 from verifier.classfile.symbols import text_of
 from verifier.classfile.tables import Variable, line_starts, source_file, variables
 from verifier.classpath.translated import at_text_lines, lacks_frames
-from verifier.diagnosis.cause import Cause, find_cause
+from verifier.diagnosis.cause import Cause
 from verifier.diagnosis.snapshots import Snapshot, snapshots
 from verifier.diagnosis.traces import Trace
 from verifier.drivers.choice import verify_methods
 from verifier.drivers.limits import measure
+from verifier.engine.advising import Adviser
 from verifier.engine.environment import Environment
 from verifier.engine.judge import Checks, judge, method_results, result_of
 from verifier.engine.session import Subject
@@ -98,6 +99,7 @@ def explain(
     environment: Environment | None = None,
     *,
     infer: bool = False,
+    links: bool = True,
     source_roots: Iterable[str | os.PathLike[str]] = (),
 ) -> Explanation:
     """Explain one method, as in "run" or "run(J)I", or else all, of a class file, its bytes, or a class by its name.
@@ -106,7 +108,7 @@ def explain(
     The source file is looked for under `source_roots`, and then beside the class file.
     """
     with open_class(cls, environment) as (session, source):
-        judgement = judge(session, source, Checks(infer=infer))
+        judgement = judge(session, source, Checks(infer=infer, links=links))
         findings = at_text_lines(source, judgement.findings)
         try:
             subject = session.open(source)
@@ -115,8 +117,11 @@ def explain(
         else:
             chosen = subject.cls.methods if method is None else [_choose(subject.cls, method)]
             labels = {each.label() for each in chosen}
-            findings = tuple(each for each in findings if each.method is None or each.method in labels)
-            methods = _explain_methods(subject, set(chosen), list(findings), infer)
+            if method is not None:
+                findings = tuple(each for each in findings if each.method is None or each.method in labels)
+                needs = tuple(each for each in judgement.absence.needs if each.method in labels)
+                judgement = judgement._replace(absence=judgement.absence._replace(needs=needs))
+            methods = _explain_methods(subject, Adviser(session, subject), set(chosen), list(findings), infer)
             has_code = any(each.code is not None or each.fault is not None for each in subject.cls.methods)
             file = source_file(subject.cls)
         result = result_of(source, judgement._replace(findings=findings))
@@ -145,7 +150,7 @@ def _choose(cls: ClassFile, wanted: str) -> Member:
 
 
 def _explain_methods(
-    subject: Subject, chosen: set[Member], findings: list[Finding], infer: bool
+    subject: Subject, adviser: Adviser, chosen: set[Member], findings: list[Finding], infer: bool
 ) -> list[MethodExplanation]:
     states, limits = (
         verify_methods(subject.cls, subject.lattice, always_infer=infer or lacks_frames(subject.source)),
@@ -155,16 +160,16 @@ def _explain_methods(
     for finding in findings:
         by_method.setdefault(finding.method, []).append(finding)
     return [
-        _explain_method(Trace.again(state), result, by_method.get(state.method.label(), []))
+        _explain_method(Trace.again(state), adviser, result, by_method.get(state.method.label(), []))
         for state, result in zip(states, limits, strict=True)
         if state.method in chosen
     ]
 
 
-def _explain_method(trace: Trace, result: MethodResult, findings: list[Finding]) -> MethodExplanation:
+def _explain_method(trace: Trace, adviser: Adviser, result: MethodResult, findings: list[Finding]) -> MethodExplanation:
     state, graph = trace.state, _graph(trace)
     frames, declared, after = {}, {}, {}
-    causes = {finding: find_cause(trace, finding) for finding in findings}
+    causes = {finding: adviser.cause_of(finding, trace) for finding in findings}
     with suppress(Fault):
         frames = snapshots(state, trace.frames)
         declared = snapshots(state, trace.declared)

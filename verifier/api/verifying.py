@@ -34,7 +34,7 @@ def verify(
     lints = _lint_rules(lint)
     with open_session(inputs, environment, exclude) as session:
         with_methods = len(session.sources) == 1 if methods is None else methods
-        task = partial(judge, checks=Checks(infer, lints, with_methods))
+        task = partial(judge, checks=Checks(infer=infer, links=links, lints=lints, with_methods=with_methods))
         cost = 4 if infer or lints else 1
         return Report(session, gather(session, map_classes(session, task, jobs, progress, cost)), is_inferred=infer)
 

@@ -83,6 +83,7 @@ REF_NEW_INVOKE_SPECIAL: Final = 8
 REF_INVOKE_INTERFACE: Final = 9
 
 _COUNT_AT: Final = 8
+_USES_SHIFT: Final = 40
 
 
 def only(tag: i64) -> i64:
@@ -101,7 +102,7 @@ class Pool:
         self.count: Final = u2(data, _COUNT_AT)
         self.end: i64 = 0
         self.bootstrap_methods_needed: i64 = 0
-        self._entries = zeros(self.count)  # position after the tag << 8 | tag
+        self._entries = zeros(self.count)  # uses << 40 | position after the tag << 8 | tag
         # A Utf8's symbol, or its hash inverted until it is needed; a Class's name; a member's name and descriptor.
         self._symbols = zeros(self.count)
 
@@ -110,7 +111,14 @@ class Pool:
         return self._entries[index] & 0xFF if index < self.count else i64(0)
 
     def position(self, index: i64) -> i64:
-        return self._entries[index] >> 8
+        return self._entries[index] >> 8 & 0xFFFFFFFF
+
+    def note_use(self, index: i64, use: i64) -> None:
+        self._entries[index] |= i64(1) << _USES_SHIFT + use
+
+    def uses(self, index: i64) -> i64:
+        """A bit for each `Use` that the code verified so far makes of the constant."""
+        return self._entries[index] >> _USES_SHIFT
 
     def first(self, index: i64) -> i64:
         return u2(self.data, self.position(index))
@@ -151,6 +159,10 @@ class Pool:
     def member_name(self, reference: i64) -> Symbol:
         """Of a field, method or dynamic reference."""
         return name_in(self._symbols[reference])
+
+    def member_key(self, reference: i64) -> i64:
+        """Its name and descriptor, as a pair."""
+        return self._symbols[reference]
 
     def descriptor(self, reference: i64) -> Symbol:
         return descriptor_in(self._symbols[reference])
@@ -241,13 +253,13 @@ class Pool:
         self._symbols[index] = pair(name, descriptor)
         return pair(name, descriptor)
 
-    def _member_key(self, reference: i64) -> i64:
+    def _checked_key(self, reference: i64) -> i64:
         index = self.second(reference)
         self.expect(index, only(NAME_AND_TYPE), "a member reference")
         return self._name_and_type(index)
 
     def _check_member(self, index: i64, tag: i64) -> None:
-        key = self._symbols[index] = self._member_key(index)
+        key = self._symbols[index] = self._checked_key(index)
         name, descriptor = name_in(key), descriptor_in(key)
         is_field = tag == FIELDREF or tag == DYNAMIC
         names.check(descriptor, names.FIELD_DESCRIPTOR if is_field else names.METHOD_DESCRIPTOR, self.major)
@@ -272,7 +284,7 @@ class Pool:
             tags |= only(INTERFACE_METHODREF)
         self.expect(member, tags, "a method handle of this kind")
         if REF_INVOKE_VIRTUAL <= kind <= REF_NEW_INVOKE_SPECIAL:
-            name = name_in(self._member_key(member))
+            name = name_in(self._checked_key(member))
             if (name == INIT) != (kind == REF_NEW_INVOKE_SPECIAL):
                 raise Fault(
                     "bad-constant",

@@ -28,6 +28,7 @@ _RENDERERS = {"text": "listing", "dot": "dot", "html": "page.document"}
 @format_option(*_RENDERERS)
 @click.option("--output", "-o", type=click.Path(), metavar="FILE", help="Write to this file.")
 @click.option("--infer", is_flag=True, help="Show the frames that the code alone gives, ignoring StackMapTable.")
+@click.option("--links/--no-links", default=True, help="Also resolve what each instruction names. On by default.")
 @click.option(
     "--source-root",
     multiple=True,
@@ -45,6 +46,7 @@ def command(
     format: str,
     output: str | None,
     infer: bool,
+    links: bool,
     source_root: tuple[str, ...],
     allow_unresolved: bool,
     allow_missing: tuple[str, ...],
@@ -55,7 +57,7 @@ def command(
     CLASS is a class file, a .java or .jasm file, or a name on the class path. METHOD is a name, with its
     descriptor if that is ambiguous; the default is every method.
     """
-    explanation = explain(cls, method, environment, infer=infer, source_roots=source_root)
+    explanation = explain(cls, method, environment, infer=infer, links=links, source_roots=source_root)
     complain_of((), explanation.report.warnings)
     lines = import_module(f"verifier.report.{_RENDERERS[format]}").render(explanation)
     if output is None:

@@ -25,6 +25,7 @@ _SHARED = {
     "add-modules",
     "jobs",
     "exclude",
+    "links",
     "source-root",
 }
 

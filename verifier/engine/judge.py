@@ -12,11 +12,13 @@ from verifier.classpath.translated import at_text_lines, lacks_frames, text_file
 from verifier.drivers.choice import verify_methods
 from verifier.drivers.limits import limit_of, measure
 from verifier.engine import wording
+from verifier.engine.linking import linkage_of
 from verifier.engine.placement import placement_findings
 from verifier.engine.session import Session, Subject
 from verifier.findings.fault import Fault
-from verifier.findings.records import ERROR, ClassResult, Finding, MethodResult, verdict_of
-from verifier.findings.traits import OK, REJECTED, REJECTED_SUPERTYPE
+from verifier.findings.records import ERROR, NOTHING_ABSENT, Absence, ClassResult, Finding, MethodResult, verdict_of
+from verifier.findings.traits import MISLINKED, MISSING_CLASS, OK, REJECTED, REJECTED_SUPERTYPE
+from verifier.links.caller import Caller
 from verifier.loading.hierarchy import LoadedClass
 from verifier.rules.state import MethodState
 
@@ -25,6 +27,7 @@ class Checks(NamedTuple):
     """`infer` judges by inference whatever the version. `with_methods` adds each method's limits."""
 
     infer: bool = False
+    links: bool = False
     lints: tuple[str, ...] = ()
     with_methods: bool = False
 
@@ -37,6 +40,7 @@ class Judgement(NamedTuple):
     methods: tuple[MethodResult, ...] = ()
     source_file: str | None = None
     supertypes: tuple[int, ...] = ()
+    absence: Absence = NOTHING_ABSENT
 
 
 AS_THE_JVM: Final = Checks()
@@ -53,20 +57,39 @@ def judge(session: Session, source: Source, checks: Checks = AS_THE_JVM) -> Judg
     supertypes: list[int] = []
     if subject.loaded.fault is None:
         _trace_supertypes(session, subject.loaded, infer, supertypes, findings)
+    absence = NOTHING_ABSENT
+    if checks.links and _is_linkable(findings):
+        linkage = linkage_of(session, subject, caller_for(session, subject), findings)
+        if linkage is not None:
+            findings, absence = findings + linkage.findings, linkage.absence
     if checks.lints:
         from verifier.lint.checks import lint
 
         findings += lint(cls, checks.lints)
     methods = method_results(measure(cls), findings) if checks.with_methods else ()
-    file = source_file(cls) if findings else None
-    return Judgement(text_of(cls.name), tuple(findings), methods, file, tuple(supertypes))
+    file = source_file(cls) if findings or absence.needs else None
+    return Judgement(text_of(cls.name), tuple(findings), methods, file, tuple(supertypes), absence)
 
 
 def result_of(source: Source, judgement: Judgement) -> ClassResult:
-    findings, file = judgement.findings, judgement.source_file
+    findings, absence, file = judgement.findings, judgement.absence, judgement.source_file
     if findings:
         findings, file = at_text_lines(source, findings), text_file(source) or file
-    return ClassResult(source.label(), judgement.name, findings, judgement.methods, file)
+    if absence.needs:
+        absence, file = absence._replace(needs=at_text_lines(source, absence.needs)), text_file(source) or file
+    return ClassResult(source.label(), judgement.name, findings, judgement.methods, file, absence)
+
+
+def caller_for(session: Session, subject: Subject) -> Caller:
+    return Caller(subject.cls, session.resolvers.of(subject.loader), lambda source: _neighbour(session, source, False))
+
+
+def _is_linkable(findings: list[Finding]) -> bool:
+    """Whether all of the code has been verified, as far as missing classes allow."""
+    for finding in findings:
+        if finding.severity == ERROR and finding.rule != MISSING_CLASS:
+            return False
+    return True
 
 
 def unread(source: Source, fault: Fault) -> Judgement:
@@ -79,15 +102,15 @@ def format_findings(cls: ClassFile) -> list[Finding]:
 
 
 def method_results(states: list[MethodState], findings: list[Finding]) -> tuple[MethodResult, ...]:
-    by_method: dict[str | None, tuple[Finding, ...]] = {}
+    by_method: dict[str | None, list[Finding]] = {}
     for finding in findings:
-        by_method[finding.method] = (*by_method.get(finding.method, ()), finding)
+        by_method.setdefault(finding.method, []).append(finding)
     return tuple(
         [
             MethodResult(
                 text_of(state.method.name),
                 text_of(state.method.descriptor),
-                verdict_of(by_method.get(state.method.label(), ())) if findings else OK,
+                verdict_of(tuple(by_method.get(state.method.label(), []))) if findings else OK,
                 state.method.argument_slots(),
                 limit_of(state, state.stack_use),
                 limit_of(state, state.locals_use),
@@ -155,7 +178,7 @@ def _neighbour(session: Session, source: Source, infer: bool) -> tuple[Finding, 
 
 def inherited_findings(supertype: str, findings: tuple[Finding, ...], place: str = "") -> list[Finding]:
     """What a supertype's own findings mean for a class that is linked with it."""
-    errors = [finding for finding in findings if finding.severity == ERROR]
+    errors = [finding for finding in findings if verdict_of((finding,)) not in (OK, MISLINKED)]
     if verdict_of(findings) == REJECTED:
         cause = next(error for error in errors if verdict_of((error,)) == REJECTED)
         where = "" if cause.method is None else f" in {cause.method}"

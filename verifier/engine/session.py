@@ -17,6 +17,7 @@ from verifier.classpath.translated import TranslatedFile
 from verifier.engine.environment import Environment
 from verifier.findings.records import Finding
 from verifier.frames.lattice import Lattice
+from verifier.links.resolver import Resolvers
 from verifier.loading.hierarchy import LoadedClass
 from verifier.loading.loader import Loader
 from verifier.loading.lookup import Lookup
@@ -70,6 +71,7 @@ class Session:
         self._input_files: Final = inputs.paths
         self._loaders: Final[dict[Scope, list[Loader]]] = {}
         self._kept_scopes: Final[list[Scope]] = []
+        self.resolvers: Final = Resolvers()
         # The findings on supertypes that are not among the sources.
         self.neighbours: Final[dict[Source, tuple[Finding, ...]]] = {}
         self.shadow_warnings: Final[dict[Origin, dict[Source, Finding]]] = {}

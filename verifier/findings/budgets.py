@@ -19,6 +19,12 @@ STEPS_PER_INSTRUCTION: Final = 8
 STEPS_PER_LOOKUP: Final = 8
 STEPS_PER_EDGE: Final = 1_000
 
+# Work on links, in a whole run. A step is one supertype or member looked at.
+FIRST_LINK_STEPS: Final = 100_000_000
+LINK_STEPS_PER_CONSTANT: Final = 100
+STEPS_PER_SUPERTYPE: Final = 20
+MOST_UNMET_METHODS: Final = 250  # Reported for one class.
+
 
 def limit_exceeded(what: str) -> Fault:
     return Fault(LIMIT_EXCEEDED, f"{what}, which is past what verify will check")
@@ -35,6 +41,23 @@ class Budget:
         self._spent += steps
         if self._spent > MAX_METHOD_STEPS:
             raise too_much_work()
+
+
+@final
+class LinkBudget:
+    """The steps that link checks may still take. Each class adds some, so that the work grows with the input."""
+
+    def __init__(self) -> None:
+        self._left: i64 = FIRST_LINK_STEPS
+
+    def grant(self, constants: i64) -> None:
+        self._left += LINK_STEPS_PER_CONSTANT * constants
+
+    def charge(self, steps: i64) -> None:
+        if steps > self._left:
+            allowed = f"{FIRST_LINK_STEPS:,} steps and {LINK_STEPS_PER_CONSTANT} for each constant"
+            raise limit_exceeded(f"the link checks of this run take more than {allowed}")
+        self._left -= steps
 
 
 def too_much_work() -> Fault:

@@ -28,13 +28,32 @@ MALFORMED_STACK_MAP: Final = "malformed-stack-map"
 UNUSABLE_JAR: Final = "unusable-jar"
 BROKEN_SIGNATURE: Final = "broken-signature"
 
+# The rules of linking.
+NO_SUCH_CLASS: Final = "no-such-class"
+UNUSABLE_CLASS: Final = "unusable-class"
+INACCESSIBLE_CLASS: Final = "inaccessible-class"
+NO_SUCH_FIELD: Final = "no-such-field"
+NO_SUCH_METHOD: Final = "no-such-method"
+WRONG_OWNER_KIND: Final = "wrong-owner-kind"
+STATIC_MISMATCH: Final = "static-mismatch"
+INACCESSIBLE_MEMBER: Final = "inaccessible-member"
+FINAL_FIELD_WRITE: Final = "final-field-write"
+ABSTRACT_INSTANTIATION: Final = "abstract-instantiation"
+ABSTRACT_SUPER_CALL: Final = "abstract-super-call"
+BAD_SPECIAL_CALL: Final = "bad-special-call"
+UNIMPLEMENTED_METHOD: Final = "unimplemented-method"
+NON_PUBLIC_IMPLEMENTATION: Final = "non-public-implementation"
+CONFLICTING_DEFAULTS: Final = "conflicting-defaults"
+CIRCULAR_CONSTANT: Final = "circular-constant"
+
 
 class Traits(NamedTuple):
     """`verdict` is what an error of the rule makes of its class, and `lies_in` the part that a repair can rewrite.
 
     A fault that `ends_checking` denies a class of version 50 its second chance by inference. A rule that
-    `is_wholesale` strikes many classes for one reason. `throws` is the JVM's error, where a rule that keeps
-    a class from loading gives another than ClassFormatError.
+    `is_wholesale` strikes many classes for one reason. `throws` is the JVM's error, for a rule of linking, and
+    where one that keeps a class from loading gives another than ClassFormatError. A rule that `is_lack` says that
+    something does not exist, which a later Java may have.
     """
 
     verdict: Verdict = REJECTED
@@ -42,11 +61,12 @@ class Traits(NamedTuple):
     ends_checking: bool = False
     is_wholesale: bool = False
     throws: str | None = None
+    is_lack: bool = False
 
 
 _USUAL: Final = Traits()
 TRAITS: Final = {
-    MISSING_CLASS: Traits(verdict=UNRESOLVED),
+    MISSING_CLASS: Traits(verdict=UNRESOLVED, throws="NoClassDefFoundError"),
     UNREADABLE_CLASS: Traits(verdict=UNRESOLVED),
     LIMIT_EXCEEDED: Traits(verdict=UNRESOLVED, ends_checking=True),
     BROKEN_DEPENDENCY: Traits(ends_checking=True),
@@ -70,6 +90,22 @@ TRAITS: Final = {
     "newer-version": Traits(is_wholesale=True),
     "preview-class": Traits(is_wholesale=True),
     "misplaced-class": Traits(is_wholesale=True),
+    NO_SUCH_CLASS: Traits(verdict=MISLINKED, throws="NoClassDefFoundError", is_lack=True),
+    UNUSABLE_CLASS: Traits(verdict=MISLINKED),
+    INACCESSIBLE_CLASS: Traits(verdict=MISLINKED, throws="IllegalAccessError"),
+    NO_SUCH_FIELD: Traits(verdict=MISLINKED, throws="NoSuchFieldError", is_lack=True),
+    NO_SUCH_METHOD: Traits(verdict=MISLINKED, throws="NoSuchMethodError", is_lack=True),
+    WRONG_OWNER_KIND: Traits(verdict=MISLINKED, throws="IncompatibleClassChangeError"),
+    STATIC_MISMATCH: Traits(verdict=MISLINKED, throws="IncompatibleClassChangeError"),
+    INACCESSIBLE_MEMBER: Traits(verdict=MISLINKED, throws="IllegalAccessError"),
+    FINAL_FIELD_WRITE: Traits(verdict=MISLINKED, throws="IllegalAccessError"),
+    ABSTRACT_INSTANTIATION: Traits(verdict=MISLINKED, throws="InstantiationError"),
+    ABSTRACT_SUPER_CALL: Traits(verdict=MISLINKED, throws="AbstractMethodError"),
+    BAD_SPECIAL_CALL: Traits(verdict=MISLINKED, throws="IncompatibleClassChangeError"),
+    UNIMPLEMENTED_METHOD: Traits(verdict=MISLINKED, throws="AbstractMethodError"),
+    NON_PUBLIC_IMPLEMENTATION: Traits(verdict=MISLINKED, throws="IllegalAccessError"),
+    CONFLICTING_DEFAULTS: Traits(verdict=MISLINKED, throws="IncompatibleClassChangeError"),
+    CIRCULAR_CONSTANT: Traits(verdict=MISLINKED, throws="StackOverflowError"),
     UNUSABLE_JAR: Traits(is_wholesale=True),
     BROKEN_SIGNATURE: Traits(is_wholesale=True),
     "mixed-signers": Traits(is_wholesale=True),

@@ -43,6 +43,7 @@ def putfield(state: MethodState) -> None:
 def field_operand(state: MethodState) -> i64:
     index = index_at(state.code, state.offset)
     state.pool.expect(index, pool.only(pool.FIELDREF), "a field instruction", "bad-operand")
+    state.note_use(index)
     return index
 
 

@@ -1,0 +1,117 @@
+"""Turns the link faults of a class into findings, and its absent classes into an Absence."""
+
+from typing import Final, NamedTuple, final
+
+from verifier.classfile import access, versions
+from verifier.classfile.model import Member
+from verifier.classfile.symbols import NO_SYMBOL, text_of
+from verifier.classfile.tables import Lines
+from verifier.engine.session import Session, Subject
+from verifier.engine.wording import class_finding
+from verifier.findings.fault import Fault
+from verifier.findings.records import ERROR, NOTHING_ABSENT, WARNING, Absence, Finding, Severity
+from verifier.findings.traits import MISSING_CLASS, traits_of
+from verifier.links.caller import Caller
+from verifier.links.checking import LinkFaults, link
+from verifier.links.faults import LinkFault, spell, spell_key
+from verifier.links.sites import FailingSite, sites_of
+
+
+class Linkage(NamedTuple):
+    """Each finding has the fault behind it at the same position of `faults`, but for a limit that was passed."""
+
+    findings: list[Finding]
+    faults: list[LinkFault]
+    absence: Absence = NOTHING_ABSENT
+
+
+def linkage_of(session: Session, subject: Subject, caller: Caller, earlier: list[Finding]) -> Linkage | None:
+    """Of a class that has just been verified, with the `earlier` findings. None if all of it links."""
+    try:
+        faults = link(caller)
+    except Fault as fault:
+        return Linkage([class_finding(fault)], [])
+    if faults is None:
+        return None
+    told = {finding.missing for finding in earlier}
+    return _Reporter(subject, caller).report(faults, told, has_class_path=len(session.environment.elements) > 0)
+
+
+@final
+class _Reporter:
+    def __init__(self, subject: Subject, caller: Caller) -> None:
+        self._cls: Final = subject.cls
+        self._platform_release: Final = caller.resolver.platform.release
+        origin = subject.source.origin
+        self._is_nested_library: Final = origin is not None and origin.is_nested_library
+        self._method: Member | None = None
+        self._lines: Lines | None = None
+
+    def report(self, faults: LinkFaults, told: set[str | None], *, has_class_path: bool) -> Linkage:
+        """Without a class path an absent class asks nothing of the user, so its instructions are not looked for."""
+        names = {fault.absent: "" for fault in faults.references.values() if fault.absent != NO_SYMBOL}
+        absent = {symbol: name for symbol in names if (name := text_of(symbol)) not in told}
+        references = len([fault for fault in faults.references.values() if fault.absent in absent])
+        wanted = {key: fault for key, fault in faults.references.items() if has_class_path or not fault.absent}
+        findings, causes = [], []
+        needs: dict[int, Finding] = {}
+        for site in sites_of(self._cls, wanted):
+            symbol = site.fault.absent
+            if symbol == NO_SYMBOL:
+                findings.append(self._finding(site.fault, site))
+                causes.append(site.fault)
+            elif symbol in absent and not site.is_guarded:
+                if symbol not in needs or (needs[symbol].severity == WARNING and not self._excuse(site.fault, site)):
+                    needs[symbol] = self._need(absent[symbol], site)
+        findings += [self._finding(fault, None) for fault in faults.unmet]
+        absence = Absence(tuple(sorted(absent.values())), references, tuple(needs.values()))
+        return Linkage(findings, causes + faults.unmet, absence)
+
+    def _finding(self, fault: LinkFault, site: FailingSite | None) -> Finding:
+        excuse = self._excuse(fault, site)
+        message = fault.message if fault.throws is None else f"{fault.throws}: {fault.message}"
+        return Finding(
+            fault.rule,
+            WARNING if excuse else ERROR,
+            f"{message}; {excuse}" if excuse else message,
+            spell_key(fault.key) if site is None else site.method.label(),
+            None if site is None else site.offset,
+            None if site is None else self._line_of(site),
+            throws=fault.throws,
+            target=fault.target,
+            supplier=self._supplier(fault),
+        )
+
+    def _need(self, name: str, site: FailingSite) -> Finding:
+        severity: Severity = WARNING if self._excuse(site.fault, site) else ERROR
+        message = f"{spell(site.fault.absent)} was not found, so an instruction would throw {site.fault.throws}"
+        method, line = site.method.label(), self._line_of(site)
+        return Finding(MISSING_CLASS, severity, message, method, site.offset, line, missing=name)
+
+    def _excuse(self, fault: LinkFault, site: FailingSite | None) -> str:
+        """Why the fault is only a warning, or nothing."""
+        if site is not None and site.is_guarded:
+            return "a handler catches that"
+        if site is not None and site.method.flags & access.BRIDGE and fault.absent == NO_SYMBOL:
+            return "this is a compiler's bridge method, which may never be called"
+        if self._is_nested_library:
+            return "the application may not use this part of the library"
+        is_newer = versions.release_of(self._cls.major) > self._platform_release
+        if is_newer and fault.holder is not None and fault.holder.is_platform and traits_of(fault.rule).is_lack:
+            return f"the class is for a later Java than {self._platform_release}, which may have it"
+        return ""
+
+    def _supplier(self, fault: LinkFault) -> str | None:
+        source = None if fault.holder is None else fault.holder.source
+        if source is None or (fault.holder is not None and fault.holder.name == self._cls.name):
+            return None
+        if source.is_platform and not source.has_code:
+            return f"Java {self._platform_release}"
+        return source.label()
+
+    def _line_of(self, site: FailingSite) -> int | None:
+        """A method's lines are read once for all its sites."""
+        if self._lines is None or self._method is not site.method:
+            assert site.method.code is not None
+            self._method, self._lines = site.method, Lines(self._cls, site.method.code)
+        return self._lines.at(site.offset)

@@ -1,0 +1,25 @@
+"""The class whose references are being resolved."""
+
+from collections.abc import Callable
+from typing import Final, final
+
+from verifier.classfile.model import ClassFile
+from verifier.classpath.source import Source
+from verifier.findings.records import Finding
+from verifier.links.resolver import Resolver
+
+# The findings from verifying another class.
+Verification = Callable[[Source], tuple[Finding, ...]]
+
+
+@final
+class Caller:
+    """It `is_whole` if all its supertypes load. If not, what depends on them gets the benefit of the doubt."""
+
+    def __init__(self, cls: ClassFile, resolver: Resolver, verification: Verification) -> None:
+        self.cls: Final = cls
+        self.pool: Final = cls.pool
+        self.resolver: Final = resolver
+        self.verification: Final = verification
+        self.own: Final = resolver.target(cls.name)
+        self.is_whole: Final = self.own.fault is None

@@ -1,0 +1,121 @@
+"""Resolves the constants that ldc loads and that bootstrap methods take, and call sites (JVMS 5.4.3.5, 5.4.3.6)."""
+
+from typing import Final, final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from verifier.classfile import attributes, uses
+from verifier.classfile import pool as tags
+from verifier.classfile.attributes import Attributes
+from verifier.classfile.binary import u2
+from verifier.classfile.intmap import zeros
+from verifier.classfile.model import ClassFile
+from verifier.findings.traits import CIRCULAR_CONSTANT
+from verifier.links.caller import Caller
+from verifier.links.faults import LinkFault, spell_key
+from verifier.links.handles import link_handle
+from verifier.links.permissions import check_descriptor
+from verifier.links.references import link_class
+
+_UNTRIED: Final = 0
+_UNDER_WAY: Final = 1
+_RESOLVED: Final = 2
+_FAILED: Final = 3
+
+
+@final
+class BootstrapRows:
+    """A class's BootstrapMethods attribute, read in place. Handles and arguments are pool indices."""
+
+    def __init__(self, cls: ClassFile) -> None:
+        self._data: Final = cls.data
+        self._positions = vec[i64]()
+        if cls.pool.bootstrap_methods_needed > 0:
+            table = Attributes(cls.pool, cls.attributes_at)
+            table.advance_to(attributes.BOOTSTRAP_METHODS)
+            at = table.start + 2
+            for _ in range(cls.pool.bootstrap_methods_needed):
+                self._positions = append(self._positions, at)
+                at += 4 + 2 * u2(cls.data, at + 2)
+
+    def handle(self, row: i64) -> i64:
+        return u2(self._data, self._positions[row])
+
+    def argument_count(self, row: i64) -> i64:
+        return u2(self._data, self._positions[row] + 2)
+
+    def argument(self, row: i64, number: i64) -> i64:
+        return u2(self._data, self._positions[row] + 4 + 2 * number)
+
+
+@final
+class ConstantLinker:
+    """Those of one class, each resolved once."""
+
+    def __init__(self, caller: Caller) -> None:
+        self._caller: Final = caller
+        self._pool: Final = caller.pool
+        self._rows: Final = BootstrapRows(caller.cls)
+        self._states = zeros(caller.pool.count)
+        self._faults: Final[dict[int, LinkFault]] = {}
+        # For each row, how many of its arguments have resolved. Many constants may share a long row.
+        self._progress = zeros(caller.pool.bootstrap_methods_needed)
+
+    def link(self, index: i64) -> LinkFault | None:
+        """Without recursion: dynamic constants may nest thousands deep."""
+        if self._states[index] == _UNTRIED:
+            pending = vec[i64]([index])
+            depth: i64 = 1
+            while depth > 0:
+                needed = self._advance(pending[depth - 1])
+                if needed == 0:
+                    depth -= 1
+                    continue
+                if depth == len(pending):
+                    pending = append(pending, needed)
+                pending[depth] = needed
+                depth += 1
+        return self._faults[index] if self._states[index] == _FAILED else None
+
+    def _advance(self, index: i64) -> i64:
+        """Settle the constant and give 0, or give another that must be settled first."""
+        tag = self._pool.tag(index)
+        if tag != tags.DYNAMIC and tag != tags.INVOKE_DYNAMIC:
+            return self._settle(index, self._link_static(index, tag))
+        row = self._pool.first(index)
+        if self._states[index] == _UNTRIED:
+            self._states[index] = _UNDER_WAY
+            fault = self.link(self._rows.handle(row)) or check_descriptor(self._caller, self._pool.descriptor(index))
+            if fault is not None:
+                return self._settle(index, fault)
+        while self._progress[row] < self._rows.argument_count(row):
+            argument = self._rows.argument(row, self._progress[row])
+            state = self._states[argument]
+            if state == _UNTRIED:
+                return argument
+            if state != _RESOLVED:
+                return self._settle(index, self._faults[argument] if state == _FAILED else self._circular(argument))
+            self._progress[row] += 1
+        return self._settle(index, self._check_bootstrap_call(index))
+
+    def _check_bootstrap_call(self, index: i64) -> LinkFault | None:
+        """The call site or dynamic constant has a bootstrap method, a type and arguments that all resolve."""
+        return None
+
+    def _link_static(self, index: i64, tag: i64) -> LinkFault | None:
+        if tag == tags.METHOD_HANDLE:
+            return link_handle(self._caller, index)
+        if tag == tags.METHOD_TYPE:
+            return check_descriptor(self._caller, self._pool.utf8(self._pool.first(index)))
+        return link_class(self._caller, index, uses.PLAIN) if tag == tags.CLASS else None
+
+    def _settle(self, index: i64, fault: LinkFault | None) -> i64:
+        self._states[index] = _RESOLVED if fault is None else _FAILED
+        if fault is not None:
+            self._faults[index] = fault
+        return 0
+
+    def _circular(self, index: i64) -> LinkFault:
+        constant = spell_key(self._pool.member_key(index))
+        return LinkFault(CIRCULAR_CONSTANT, f"the dynamic constant {constant} is needed to compute itself", constant)

@@ -1,7 +1,6 @@
 """Classes that were made in memory from a text that the user named."""
 
 import os
-from bisect import bisect_right
 from typing import Final, NamedTuple, final
 
 from verifier.classfile.reader import declared_name
@@ -10,7 +9,7 @@ from verifier.findings.records import Finding
 
 
 class MethodLines(NamedTuple):
-    """The line of a method's declaration, and that of the instruction at each offset, ascending."""
+    """The line of a method's declaration, and that of the instruction at each offset."""
 
     declaration: int
     instructions: dict[int, int]
@@ -26,9 +25,10 @@ class TextLines(NamedTuple):
         lines = self.methods.get(method or "")
         if lines is None:
             return self.declaration
-        starts = list(lines.instructions)
-        following = 0 if offset is None else bisect_right(starts, offset)
-        return lines.instructions[starts[following - 1]] if following else lines.declaration
+        for start in range(-1 if offset is None else offset, -1, -1):
+            if start in lines.instructions:
+                return lines.instructions[start]
+        return lines.declaration
 
 
 class TranslatedClass(NamedTuple):

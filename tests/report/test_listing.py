@@ -153,3 +153,10 @@ def test_wrapping_loses_nothing_and_starts_no_ci_command(text, width):
     lines = [line.replace("\\x3a", ":") for line in lines]
     assert "".join(lines).replace(" ", "") == f"x{text}".replace(" ", "")
     assert max(map(width_of, lines)) <= width
+
+
+def test_a_class_that_only_instructions_name_is_reported_when_it_is_missing(tmp_path):
+    cls = write_classes(tmp_path, "class A\nmethod static f()V\ninvokestatic q/Gone.g()V, return")
+    alone, with_class_path = cli("explain", cls), cli("explain", cls, "-cp", tmp_path)
+    assert (alone.status, "note: links to q/Gone are unchecked" in alone.out) == (0, True)
+    assert (with_class_path.status, "unresolved[" in with_class_path.out) == (3, True)

@@ -7,7 +7,7 @@ from verifier.api.explaining import Explanation, MethodExplanation
 from verifier.findings.records import ERROR, Finding
 from verifier.findings.traits import OK
 from verifier.report.cause import cause_lines, fix_call
-from verifier.report.terminal import printable
+from verifier.report.terminal import counted, printable
 from verifier.report.text import finding_lines
 
 _MOST_CASES = 8
@@ -19,9 +19,9 @@ def explained_finding(explanation: Explanation, method: MethodExplanation, findi
 
 
 def other_findings(explanation: Explanation) -> list[Finding]:
-    """Those on the class, and on methods whose code cannot be read."""
+    """Those on the class, on methods whose code cannot be read, and on classes that the class path lacks."""
     explained = {finding for method in explanation.methods for finding in method.causes}
-    return [finding for finding in explanation.result.findings if finding not in explained]
+    return [finding for finding in explanation.result.objections() if finding not in explained]
 
 
 def faults_of(method: MethodExplanation) -> dict[int, str]:
@@ -62,6 +62,9 @@ def notes(explanation: Explanation) -> Iterator[str]:
         yield f"the class is {explanation.verdict} because of a method that is not shown"
     if any(method.method.verdict == OK and not method.frames for method in methods):
         yield "some frames are left out, as they would take too much work to list"
+    if (absent := explanation.result.absent) and not explanation.report.session.environment.elements:
+        names = printable(absent[0]) + f" and {counted(len(absent) - 1, 'more class')}" * (len(absent) > 1)
+        yield f"links to {names} are unchecked; name the libraries with --class-path"
     has_locals = any(frame.locals for method in methods for frame in method.frames.values())
     if (
         has_locals

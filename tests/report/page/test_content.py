@@ -40,6 +40,18 @@ def test_it_opens_on_the_rejected_method_though_an_unresolved_one_comes_first(sh
     ]  # fmt: skip
 
 
+def test_a_mislinked_class_opens_at_its_first_link_finding_and_f_visits_each(show_text):
+    text = f"class A\n{SOUND}\nmethod static g()V\nnop, invokestatic A.gone()V, getstatic A.lost:I, return"
+    page = show_text(text)
+    assert page.texts("#verdict, #method-verdict") == ["class mislinked", "method mislinked"]
+    assert (page.text("#instruction"), "gone" in page.text("#complaints")) == ("1: invokestatic A.gone()V", True)
+    page.press("f")
+    assert (page.text("#instruction"), values(page, ".stack", "after")) == ("4: getstatic A.lost:I", ["int"])
+    page.press("f", "/", *"misl")
+    assert (page.text("#instruction")[0], page.texts("#methods b")) == ("1", ["g"])
+    assert show_text(text, "--no-links").text("#verdict") == "class ok"
+
+
 def test_a_sound_method_shown_alone_does_not_make_its_class_ok(show_text):
     page = show_text(f"class A\n{SOUND}\nmethod static h()V\npop, return", "f")
     assert page.texts("#verdict, #method-verdict") == ["class rejected", "method ok"]

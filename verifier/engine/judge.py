@@ -51,9 +51,16 @@ def judge(session: Session, source: Source, checks: Checks = AS_THE_JVM) -> Judg
         subject = session.open(source)
     except Fault as fault:
         return unread(source, fault)
+    return judge_outcomes(session, subject, _outcomes(subject, checks.infer), checks)
+
+
+def judge_outcomes(
+    session: Session, subject: Subject, outcomes: list[MethodState], checks: Checks = AS_THE_JVM
+) -> Judgement:
+    """`outcomes` are those of verifying the methods. Any that is sound and has no doubts may be left out."""
     cls, infer = subject.cls, checks.infer
     findings = placement_findings(session, subject)
-    findings += _own_findings(session, subject, infer)
+    findings += _own_findings(session, subject, outcomes)
     supertypes: list[int] = []
     if subject.loaded.fault is None:
         _trace_supertypes(session, subject.loaded, infer, supertypes, findings)
@@ -120,7 +127,11 @@ def method_results(states: list[MethodState], findings: list[Finding]) -> tuple[
     )
 
 
-def _own_findings(session: Session, subject: Subject, infer: bool) -> list[Finding]:
+def _outcomes(subject: Subject, infer: bool) -> list[MethodState]:
+    return verify_methods(subject.cls, subject.lattice, always_infer=infer or lacks_frames(subject.source))
+
+
+def _own_findings(session: Session, subject: Subject, outcomes: list[MethodState]) -> list[Finding]:
     cls, loaded = subject.cls, subject.loaded
     findings: list[Finding] = []
     refusal = session.jvm.version_fault(cls.major, cls.minor)
@@ -133,7 +144,7 @@ def _own_findings(session: Session, subject: Subject, infer: bool) -> list[Findi
         findings.append(wording.load_finding(loaded, loaded.fault))
     if loaded.header.fault is not None:
         findings += format_findings(cls)
-    for state in verify_methods(cls, subject.lattice, always_infer=infer or lacks_frames(subject.source)):
+    for state in outcomes:
         if not state.is_sound() or state.doubts is not None:
             findings += wording.state_findings(state)
     return _each_missing_class_once(findings) if len(findings) > 1 else findings
@@ -170,7 +181,8 @@ def _trace_supertypes(
 def _neighbour(session: Session, source: Source, infer: bool) -> tuple[Finding, ...]:
     if source not in session.neighbours:
         try:
-            session.neighbours[source] = tuple(_own_findings(session, session.open(source), infer))
+            subject = session.open(source)
+            session.neighbours[source] = tuple(_own_findings(session, subject, _outcomes(subject, infer)))
         except Fault as fault:
             session.neighbours[source] = (wording.class_finding(fault),)
     return session.neighbours[source]

@@ -1,5 +1,6 @@
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -36,4 +37,14 @@ def jdk():
 @pytest.fixture(scope="session")
 def hotspot(jdk):
     with HotSpot(jdk) as jvm:
+        yield jvm
+
+
+@pytest.fixture(scope="session")
+def any_hotspot(request):
+    """That of the JDK whose home VERIFY_AGAINST names, whatever its release; by default HotSpot 25."""
+    if "VERIFY_AGAINST" not in os.environ:
+        yield request.getfixturevalue("hotspot")
+        return
+    with HotSpot(Path(os.environ["VERIFY_AGAINST"])) as jvm:
         yield jvm

@@ -8,7 +8,7 @@ import pytest
 from support.packaging import MANIFEST, module_info, signed
 from support.samples import good, jar, write, zip_bytes
 
-from verifier.api import verify
+from verifier.api import Environment, verify
 from verifier.assembly import assemble
 from verifier.findings.catalogue import catalogue
 from verifier.findings.traits import TRAITS
@@ -79,5 +79,7 @@ def test_the_example_breaks_its_rule_and_no_other(rule, tmp_path):
     inputs = [cls.data for cls in classes]
     if storage := re.match(r"; stored in a jar as ([\w/.]+)(?:, (.*))?", rule.example):
         inputs = stored_in_jars(tmp_path, classes[0], *storage.groups(""))
-    result = verify(inputs, lint=[rule.name] * rule.lint).classes[len(inputs) - 1 if storage else 0]
+    release = re.match(r"; with --release (\d+)", rule.example)
+    environment = Environment(release=release and int(release[1]))
+    result = verify(inputs, environment, lint=[rule.name] * rule.lint).classes[len(inputs) - 1 if storage else 0]
     assert [(finding.rule, finding.severity) for finding in result.findings] == [(rule.name, rule.severity)]

@@ -8,9 +8,10 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
- * Reads groups of classes from standard input, and prints a line for each: what happens when its
- * first class is defined and linked in a fresh loader that knows the others. No class is
- * initialised, so none of their code runs, unless a group asks for its run() method. It is written in Java 8, so that every release can run it.
+ * Prints its release. Then it reads groups of classes from standard input, and prints a line for each:
+ * what happens when its first class is defined and linked in a fresh loader that knows the others.
+ * No class is initialised, so none of their code runs, unless a group asks for its run() method.
+ * It is written in Java 8, so that every release can run it.
  */
 public final class Judge extends ClassLoader {
     private final Map<String, byte[]> group = new LinkedHashMap<>();
@@ -70,6 +71,7 @@ public final class Judge extends ClassLoader {
     }
 
     public static void main(String[] args) throws IOException {
+        System.out.println(System.getProperty("java.specification.version").replace("1.", ""));
         DataInputStream in = new DataInputStream(new BufferedInputStream(System.in));
         for (int classes = in.read(); classes > 0; classes = in.read()) {
             System.out.println(new Judge(in, classes).judge(in.readBoolean()));

@@ -53,7 +53,7 @@ def damage(data, rng):
     return bytes(data)
 
 
-def module_image(resources):
+def module_image(resources, package_flags=0):
     """A jimage of {(module, parent, base, extension): data}, with every other class compressed."""
     strings, locations, content, offsets = bytearray(b"\0zip\0"), bytearray(b"\0"), bytearray(), []
 
@@ -63,7 +63,7 @@ def module_image(resources):
         return strings.index(f"\0{text}\0".encode()) + 1 if text else 0
 
     for number, (parts, data) in enumerate(resources.items()):
-        data = struct.pack("<II", 0, string(data)) if isinstance(data, str) else data
+        data = struct.pack("<II", package_flags, string(data)) if isinstance(data, str) else data
         stored = data
         if number % 2:
             stored = struct.pack("<IQQIIB", 0xCAFEFAFA, 0, len(data), 1, 0, 1) + zlib.compress(data)

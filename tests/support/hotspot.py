@@ -50,6 +50,7 @@ class HotSpot:
 
     def _start(self):
         self._jvm = subprocess.Popen(self._command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self.release = int(self._jvm.stdout.readline())
 
     def __enter__(self):
         return self

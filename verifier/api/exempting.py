@@ -11,7 +11,7 @@ from verifier.engine.environment import PathLike
 from verifier.findings.catalogue import catalogue
 from verifier.findings.fault import InputError, unknown_name
 from verifier.findings.records import BASELINE, FORMAT_VERSION, IGNORED, ClassResult, Exemption, Finding, verdict_of
-from verifier.findings.traits import MISLINKED, OK, REJECTED_SUPERTYPE
+from verifier.findings.traits import MISLINKED, MISSING_CLASS, OK, REJECTED_SUPERTYPE
 
 Fingerprint = tuple[str, ...]
 Baseline = Counter[Fingerprint]
@@ -25,7 +25,7 @@ def fingerprint(name: str, finding: Finding) -> Fingerprint:
     Nor the advice after a semicolon, nor why a class is missing: those depend on the release and on verify's version.
     """
     if finding.missing is not None:
-        return name, finding.missing
+        return name, MISSING_CLASS, finding.missing
     if finding.target is not None:
         return name, finding.rule, finding.method or "", finding.target
     is_specific = finding.method is not None or finding.found is not None

@@ -9,6 +9,7 @@ from verifier.assembly.tokens import Statement
 from verifier.classfile import names, optable, versions
 from verifier.classfile import pool as tags
 from verifier.classfile.describing import PRIMITIVE_NAMES
+from verifier.classfile.dialect import ANY_JVM
 from verifier.classfile.stackmap import u2_bytes
 from verifier.classfile.symbols import symbol_of
 from verifier.findings.fault import Fault
@@ -77,7 +78,7 @@ def _pool_operands(words: Statement, op: optable.Op, constants: Constants) -> by
 def interface_count(descriptor: str) -> int | None:
     symbol = symbol_of(descriptor)
     try:
-        names.check(symbol, names.METHOD_DESCRIPTOR, versions.NEWEST)
+        names.check(symbol, names.METHOD_DESCRIPTOR, ANY_JVM.dialect(versions.NEWEST))
     except Fault:
         return None
     return names.argument_slots(symbol) + 1

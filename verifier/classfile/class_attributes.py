@@ -72,8 +72,8 @@ def _check_record(table: Attributes) -> None:
     for _ in range(table.u2(0)):
         name = pool.utf8(u2(pool.data, at), "a record component's name")
         descriptor = pool.utf8(u2(pool.data, at + 2), "a record component's descriptor")
-        names.check(name, names.FIELD_NAME, pool.major)
-        names.check(descriptor, names.FIELD_DESCRIPTOR, pool.major)
+        names.check(name, names.FIELD_NAME, pool.dialect)
+        names.check(descriptor, names.FIELD_DESCRIPTOR, pool.dialect)
         component = Attributes(pool, at + 4)
         while component.advance_to_known(attributes.IN_COMPONENT):
             pass

@@ -87,9 +87,9 @@ def _read_variables(table: Attributes, code: Code, keys: vec[i64]) -> vec[i64]:
         if start >= code.length or end > code.length:
             where = f'"{text_of(name)}" the range {start} to {end}, past the {code.length} bytes of code'
             raise Fault("bad-debug-table", f"the {text_of(table.name)} gives {where}")
-        names.check(name, names.FIELD_NAME, pool.major)
+        names.check(name, names.FIELD_NAME, pool.dialect)
         if table.name == attributes.VARIABLES:
-            names.check(descriptor, names.FIELD_DESCRIPTOR, pool.major)
+            names.check(descriptor, names.FIELD_DESCRIPTOR, pool.dialect)
             slot += i64(names.is_wide(descriptor))
         code.debug_slots = max(code.debug_slots, slot + 1)
         keys = append(keys, key)

@@ -39,11 +39,15 @@ class Dialect:
     def __init__(self, jvm: Jvm, major: i64, *, is_old_verifier: bool) -> None:
         old, new = is_old_verifier, not is_old_verifier
         self.jvm: Final = jvm
+        release = jvm.release
 
         # Which verifier a class meets. Version 50 meets both: the old one gives it a second chance.
         self.is_old_verifier: Final = old
         self.reads_frames: Final = major >= versions.JAVA_6
         self.old: Final = Dialect(jvm, major, is_old_verifier=True) if new and major <= versions.JAVA_6 else None
+
+        # The format
+        self.names_are_identifiers: Final = major < versions.JAVA_5
 
         # Operands
         self.allows_subroutines: Final = old
@@ -66,6 +70,16 @@ class Dialect:
         self.gives_interfaces_a_superclass: Final = new
         self.calls_superinterfaces: Final = new
         self.lets_constants_hide_fields: Final = new
+
+        # Where older releases are stricter. Each of 12 to 16, 18 and 19 counts as the stricter of its tried neighbours.
+        self.reads_narrow_code_header: Final = major == versions.OLDEST and release <= 16
+        self.checks_every_initializer_type: Final = release <= 19 and (release >= 9 or major >= versions.JAVA_7)
+        self.checks_every_class_initializer_type: Final = 9 <= release <= 19 and major >= versions.JAVA_7
+        self.refuses_bytes_after_no_frames: Final = release <= 24
+        self.refuses_static_fields_of_arrays: Final = new and release <= 8
+        self.refuses_interface_reference_to_ancestor: Final = new and release <= 24
+        self.refuses_last_branch: Final = release <= 10
+        self.refuses_last_jsr: Final = release <= 23 and release != 21  # The updates of 21 have the mend from 24.
 
     def for_inference(self) -> "Dialect":
         """Where the JVM has no verifier that infers, inference follows the type checker."""

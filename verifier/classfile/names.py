@@ -5,7 +5,8 @@ from typing import Final
 from mypy_extensions import i64
 
 from verifier.classfile import utf8
-from verifier.classfile.binary import u1
+from verifier.classfile.binary import u1, u2
+from verifier.classfile.dialect import Dialect
 from verifier.classfile.symbols import (
     CLINIT,
     INIT,
@@ -16,7 +17,6 @@ from verifier.classfile.symbols import (
     note_checks,
     text_of,
 )
-from verifier.classfile.versions import JAVA_5
 from verifier.findings.fault import Fault
 
 MAX_DIMENSIONS: Final = 255
@@ -46,15 +46,26 @@ _FORBIDDEN_IN: Final = bytes(
 )
 # For each byte, the slots of the primitive type that it names.
 _PRIMITIVE_SLOTS: Final = bytes([(byte in b"BCFISZ") + 2 * (byte in b"DJ") for byte in range(256)])
-_IDENTIFIER_START: Final = frozenset({"Lu", "Ll", "Lt", "Lm", "Lo", "Nl", "Sc", "Pc"})
-_IDENTIFIER_PART: Final = _IDENTIFIER_START | {"Nd", "Mn", "Mc", "Cf"}
+# The first twelve bits of each half of a surrogate pair, as it is encoded.
+_HIGH_SURROGATE: Final = 0xEDA
+_LOW_SURROGATE: Final = 0xEDB
+# Whether an identifier may hold a character beyond ASCII depends on the release, so a symbol's notes cannot say.
+_PASSED_IN_RELEASE: Final[set[tuple[int, int, int]]] = set()
 
 
-def check(symbol: Symbol, kind: i64, major: i64) -> None:
-    note = kind if major >= JAVA_5 else kind << _OLD_SYNTAX_SHIFT
+def check(symbol: Symbol, kind: i64, dialect: Dialect) -> None:
+    note = kind << _OLD_SYNTAX_SHIFT if dialect.names_are_identifiers else kind
     if checks_passed(symbol) & note == 0:
-        _check_first_time(symbol, kind, major < JAVA_5)
+        _check_and_note(symbol, kind, note, dialect)
+
+
+def _check_and_note(symbol: Symbol, kind: i64, note: i64, dialect: Dialect) -> None:
+    if not dialect.names_are_identifiers or bytes_of(symbol).isascii():
+        _check_first_time(symbol, kind, dialect)
         note_checks(symbol, note)
+    elif (symbol, kind, dialect.jvm.release) not in _PASSED_IN_RELEASE:
+        _check_first_time(symbol, kind, dialect)
+        _PASSED_IN_RELEASE.add((symbol, kind, dialect.jvm.release))
 
 
 def is_array(name: Symbol) -> bool:
@@ -108,21 +119,21 @@ def split_method_descriptor(descriptor: Symbol) -> tuple[list[str], str]:
     return parameters, utf8.decode(raw[at + 1 :])
 
 
-def _check_first_time(symbol: Symbol, kind: i64, old: bool) -> None:
+def _check_first_time(symbol: Symbol, kind: i64, dialect: Dialect) -> None:
     raw = bytes_of(symbol)
     if kind == METHOD_DESCRIPTOR:
-        legal = _scan_method_descriptor(symbol, raw, old)
+        legal = _scan_method_descriptor(symbol, raw, dialect)
     elif kind == FIELD_DESCRIPTOR or (kind == CLASS_NAME and is_array(symbol)):
-        legal = _scan_type(raw, 0, old) == len(raw)
+        legal = _scan_type(raw, 0, dialect) == len(raw)
     elif kind == METHOD_NAME and is_special(symbol):
         legal = True
     else:
-        legal = _is_name(raw, 0, len(raw), kind, old) and not raw.endswith(b"/")
+        legal = _is_name(raw, 0, len(raw), kind, dialect) and not raw.endswith(b"/")
     if not legal:
-        raise _illegal(symbol, kind, old)
+        raise _illegal(symbol, kind, dialect)
 
 
-def _illegal(symbol: Symbol, kind: i64, old: bool) -> Fault:
+def _illegal(symbol: Symbol, kind: i64, dialect: Dialect) -> Fault:
     text = text_of(symbol)
     message = f'"{text}" is not a legal {_KIND_NAMES[kind]}'
     if kind == CLASS_NAME and text.startswith("L") and text.endswith(";"):
@@ -131,29 +142,29 @@ def _illegal(symbol: Symbol, kind: i64, old: bool) -> Fault:
         message += f": an array has at most {MAX_DIMENSIONS} dimensions"
     elif "." in text and kind != FIELD_NAME and kind != METHOD_NAME:
         message += ': packages are separated by "/"'
-    elif old:
+    elif dialect.names_are_identifiers:
         message += " before version 49, where names must be Java identifiers"
     return Fault("bad-descriptor" if kind >= FIELD_DESCRIPTOR else "bad-name", message)
 
 
-def _scan_method_descriptor(symbol: Symbol, raw: bytes, old: bool) -> bool:
+def _scan_method_descriptor(symbol: Symbol, raw: bytes, dialect: Dialect) -> bool:
     if not is_method_descriptor(symbol):
         return False
     at: i64 = 1
     slots: i64 = 0
     while at < len(raw) and u1(raw, at) != ord(")"):
         slots += max(u1(_PRIMITIVE_SLOTS, u1(raw, at)), 1)
-        at = _scan_type(raw, at, old)
+        at = _scan_type(raw, at, dialect)
         if at < 0:
             return False
     void = at + 2 == len(raw) and u1(raw, at + 1) == ord("V")
-    if not void and _scan_type(raw, at + 1, old) != len(raw):
+    if not void and _scan_type(raw, at + 1, dialect) != len(raw):
         return False
     note_checks(symbol, (slots << 1 | i64(void)) << _SLOTS_SHIFT)
     return True
 
 
-def _scan_type(raw: bytes, start: i64, old: bool) -> i64:
+def _scan_type(raw: bytes, start: i64, dialect: Dialect) -> i64:
     """Where the field type at `start` ends, or -1 if there is none."""
     at, size = start, i64(len(raw))
     while at < size and u1(raw, at) == ord("["):
@@ -165,10 +176,11 @@ def _scan_type(raw: bytes, start: i64, old: bool) -> i64:
     end = at + 1
     while end < size and u1(raw, end) != ord(";"):
         end += 1
-    return end + 1 if end < size and _is_name(raw, at + 1, end, CLASS_NAME, old) else i64(-1)
+    return end + 1 if end < size and _is_name(raw, at + 1, end, CLASS_NAME, dialect) else i64(-1)
 
 
-def _is_name(raw: bytes, start: i64, end: i64, kind: i64, old: bool) -> bool:
+def _is_name(raw: bytes, start: i64, end: i64, kind: i64, dialect: Dialect) -> bool:
+    old = dialect.names_are_identifiers
     if start == end or (not old and (u1(raw, start) == ord("/") or u1(raw, end - 1) == ord("/"))):
         return False
     previous: i64 = 0
@@ -177,25 +189,33 @@ def _is_name(raw: bytes, start: i64, end: i64, kind: i64, old: bool) -> bool:
         if u1(_FORBIDDEN_IN, byte) & kind or (byte == ord("/") and previous == byte):
             return False
         previous = byte
-    return not old or _is_identifier(utf8.decode(raw[start:end]), b"\xc0" in raw or b"\xc1" in raw)
+    return not old or _is_identifier(raw, start, end, dialect)
 
 
-def _is_identifier(text: str, overlong: bool) -> bool:
-    for position in range(len(text)):
-        code: i64 = ord(text[position])
-        if ord("a") <= code | 0x20 <= ord("z") or code == ord("_") or code == ord("$") or code == ord("/"):
-            continue
-        if ord("0") <= code <= ord("9") and position > 0:
-            continue
-        if (code < 0x80 and not overlong) or not _is_java_letter(code, position == 0):
+def _is_identifier(raw: bytes, at: i64, end: i64, dialect: Dialect) -> bool:
+    """A character of one byte follows a rule for ASCII. All others, even overlong ones, follow Unicode."""
+    start = at
+    while at < end:
+        byte = u1(raw, at)
+        if byte >= 0x80:
+            from verifier.classfile.identifiers import is_identifier_character
+
+            character = _character_at(raw, at, end)
+            if not is_identifier_character(ord(utf8.decode(character)[0]), dialect.jvm.release, is_first=at == start):
+                return False
+            at += len(character)
+        elif ord("a") <= byte | 0x20 <= ord("z") or byte == ord("_") or byte == ord("$") or byte == ord("/"):
+            at += 1
+        elif ord("0") <= byte <= ord("9") and at > start:
+            at += 1
+        else:
             return False
     return True
 
 
-def _is_java_letter(code: int, first: bool) -> bool:
-    import unicodedata
-
-    if first:
-        return unicodedata.category(chr(code)) in _IDENTIFIER_START
-    ignorable = code <= 8 or 0x0E <= code <= 0x1B or 0x7F <= code <= 0x9F
-    return ignorable or unicodedata.category(chr(code)) in _IDENTIFIER_PART
+def _character_at(raw: bytes, at: i64, end: i64) -> bytes:
+    """Its two or three bytes, or the six of a surrogate pair."""
+    if u1(raw, at) < 0xE0:
+        return raw[at : at + 2]
+    is_pair = at + 6 <= end and u2(raw, at) >> 4 == _HIGH_SURROGATE and u2(raw, at + 3) >> 4 == _LOW_SURROGATE
+    return raw[at : at + (6 if is_pair else 3)]

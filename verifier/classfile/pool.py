@@ -222,9 +222,9 @@ class Pool:
             if tag == UTF8:
                 continue
             if tag == NAME_AND_TYPE:
-                self._name_and_type(index)
+                self.name_and_type(index)
             elif tag == CLASS:
-                names.check(self.class_name(index), names.CLASS_NAME, self.major)
+                names.check(self.class_name(index), names.CLASS_NAME, self.dialect)
             elif FIELDREF <= tag <= INTERFACE_METHODREF:
                 self.expect(self.first(index), only(CLASS), "the class of a member reference")
                 self._check_member(index, tag)
@@ -232,7 +232,7 @@ class Pool:
                 self.expect(self.first(index), only(UTF8), "a String constant")
             elif tag == METHOD_TYPE:
                 descriptor = self.utf8(self.first(index), "a MethodType constant")
-                names.check(descriptor, names.METHOD_DESCRIPTOR, self.major)
+                names.check(descriptor, names.METHOD_DESCRIPTOR, self.dialect)
             elif tag == METHOD_HANDLE:
                 self._check_handle(index)
             elif tag == DYNAMIC or tag == INVOKE_DYNAMIC:
@@ -241,28 +241,36 @@ class Pool:
             elif tag == MODULE or tag == PACKAGE:
                 raise Fault("bad-constant", f"constant #{index}: only a module has {TAG_NAMES[tag]} constants")
 
-    def _name_and_type(self, index: i64) -> i64:
+    def name_and_type(self, index: i64) -> i64:
         """The two as a pair, checked when they are first asked for."""
         if self._symbols[index] != 0:
             return self._symbols[index]
         name = self.utf8(self.first(index), "the name of a NameAndType")
         descriptor = self.utf8(self.second(index), "the descriptor of a NameAndType")
         is_method = names.is_method_descriptor(descriptor)
-        names.check(name, names.METHOD_NAME if is_method else names.FIELD_NAME, self.major)
-        names.check(descriptor, names.METHOD_DESCRIPTOR if is_method else names.FIELD_DESCRIPTOR, self.major)
+        names.check(name, names.METHOD_NAME if is_method else names.FIELD_NAME, self.dialect)
+        names.check(descriptor, names.METHOD_DESCRIPTOR if is_method else names.FIELD_DESCRIPTOR, self.dialect)
+        if is_method and self.dialect.checks_every_initializer_type and names.is_special(name):
+            self._check_initializer_type(index, name, descriptor)
         self._symbols[index] = pair(name, descriptor)
         return pair(name, descriptor)
+
+    def _check_initializer_type(self, index: i64, name: Symbol, descriptor: Symbol) -> None:
+        if not names.returns_void(descriptor):
+            raise Fault("bad-descriptor", f"constant #{index}: {text_of(name)} must return void")
+        if name != INIT and names.argument_slots(descriptor) > 0 and self.dialect.checks_every_class_initializer_type:
+            raise Fault("bad-descriptor", f"constant #{index}: <clinit> takes no arguments from version 51")
 
     def _checked_key(self, reference: i64) -> i64:
         index = self.second(reference)
         self.expect(index, only(NAME_AND_TYPE), "a member reference")
-        return self._name_and_type(index)
+        return self.name_and_type(index)
 
     def _check_member(self, index: i64, tag: i64) -> None:
         key = self._symbols[index] = self._checked_key(index)
         name, descriptor = name_in(key), descriptor_in(key)
         is_field = tag == FIELDREF or tag == DYNAMIC
-        names.check(descriptor, names.FIELD_DESCRIPTOR if is_field else names.METHOD_DESCRIPTOR, self.major)
+        names.check(descriptor, names.FIELD_DESCRIPTOR if is_field else names.METHOD_DESCRIPTOR, self.dialect)
         if tag == METHODREF:
             if name == INIT and not names.returns_void(descriptor):
                 raise Fault("bad-descriptor", f"constant #{index}: <init> must return void")

@@ -13,7 +13,7 @@ from verifier.classfile.code_reader import read_code
 from verifier.classfile.dialect import ANY_JVM, Jvm
 from verifier.classfile.intmap import first_repeat
 from verifier.classfile.model import ClassFile, Member
-from verifier.classfile.pool import DOUBLE, FLOAT, INTEGER, LONG, STRING, Pool, only
+from verifier.classfile.pool import DOUBLE, FLOAT, INTEGER, LONG, NAME_AND_TYPE, STRING, Pool, only
 from verifier.classfile.symbols import (
     CLINIT,
     INIT,
@@ -30,6 +30,7 @@ from verifier.findings.fault import Fault
 
 MAGIC: Final = b"\xca\xfe\xba\xbe"
 MAX_ARGUMENT_SLOTS: Final = 255
+_FIRST_MINOR_WITH_WIDE_CODE_HEADER: Final = 3
 
 _CONSTANT_VALUE_TAGS: Final = {
     symbol_of(descriptor): tag
@@ -48,7 +49,7 @@ def read_class(data: bytes, jvm: Jvm = ANY_JVM, *, with_code: bool = True) -> Cl
     try:
         cls = ClassFile(read_pool(data, jvm), u2(data, 4))
         access.check_class(cls.flags, cls.major)
-        cls.pool.check_references()
+        _check_pool(cls)
         _read_body(cls, with_code)
     except IndexError:
         raise _truncated(data) from None
@@ -73,6 +74,38 @@ def declared_name(data: bytes) -> Symbol:
         return pool.class_name(u2(data, pool.end + 2))
     except (Fault, IndexError):
         return NO_SYMBOL
+
+
+def _check_pool(cls: ClassFile) -> None:
+    try:
+        cls.pool.check_references()
+    except Fault as fault:
+        if _enclosing_method_fault(cls) == fault.message:
+            raise Fault(fault.rule, f"{fault.message}; it stands in the EnclosingMethod attribute") from None
+        raise
+
+
+def _enclosing_method_fault(cls: ClassFile) -> str | None:
+    """A tool that renames methods easily forgets this attribute, and nothing in the code leads a reader there."""
+    try:
+        at = cls.pool.end + 6
+        at += 2 + 2 * u2(cls.data, at)
+        for _fields_then_methods in range(2):
+            count, at = u2(cls.data, at), at + 2
+            for _ in range(count):
+                at = Attributes(cls.pool, at + 6).skip_all()
+        table = Attributes(cls.pool, at)
+        if table.advance_to(attributes.ENCLOSING_METHOD) and cls.pool.tag(table.u2(2)) == NAME_AND_TYPE:
+            index = table.u2(2)
+        else:
+            return None
+    except (Fault, IndexError):
+        return None
+    try:
+        cls.pool.name_and_type(index)
+    except Fault as fault:
+        return fault.message
+    return None
 
 
 def _truncated(data: bytes) -> Fault:
@@ -143,10 +176,10 @@ def _read_member(cls: ClassFile, at: i64) -> Member:
 def _read_field(cls: ClassFile, at: i64) -> i64:
     field = _read_member(cls, at)
     cls.fields.append(field)
-    names.check(field.name, names.FIELD_NAME, cls.major)
+    names.check(field.name, names.FIELD_NAME, cls.dialect)
     table = Attributes(cls.pool, field.attributes_at)
     try:
-        names.check(field.descriptor, names.FIELD_DESCRIPTOR, cls.major)
+        names.check(field.descriptor, names.FIELD_DESCRIPTOR, cls.dialect)
         access.check_field(field.flags, cls.is_interface(), cls.major)
         while table.advance_to_known(attributes.IN_STATIC_FIELD if field.is_static() else attributes.IN_FIELD):
             if table.name == attributes.CONSTANT_VALUE:
@@ -164,6 +197,8 @@ def _read_method(cls: ClassFile, at: i64, with_code: bool) -> i64:
     cls.methods.append(method)
     try:
         _check_method_header(cls, method)
+        if with_code and cls.dialect.reads_narrow_code_header:
+            _check_code_header(cls, method)
         return _read_method_attributes(cls.pool, method, with_code)
     except Fault as fault:
         method.fault = fault
@@ -172,8 +207,8 @@ def _read_method(cls: ClassFile, at: i64, with_code: bool) -> i64:
 
 
 def _check_method_header(cls: ClassFile, method: Member) -> None:
-    names.check(method.name, names.METHOD_NAME, cls.major)
-    names.check(method.descriptor, names.METHOD_DESCRIPTOR, cls.major)
+    names.check(method.name, names.METHOD_NAME, cls.dialect)
+    names.check(method.descriptor, names.METHOD_DESCRIPTOR, cls.dialect)
     if method.name == CLINIT:
         if cls.major >= versions.JAVA_7 and not method.is_static():
             raise Fault("bad-flags", "<clinit> must be static from version 51")
@@ -190,6 +225,12 @@ def _check_method_header(cls: ClassFile, method: Member) -> None:
         counting = "`this` takes one, and a long or double two"
         message = f"the arguments take {method.argument_slots()} slots, and 255 is the most; {counting}"
         raise Fault("too-many-arguments", message)
+
+
+def _check_code_header(cls: ClassFile, method: Member) -> None:
+    if cls.minor < _FIRST_MINOR_WITH_WIDE_CODE_HEADER and method.flags & (access.NATIVE | access.ABSTRACT) == 0:
+        layout = f"Java {cls.dialect.jvm.release} reads the Code attribute of version 45.{cls.minor} in an older layout"
+        raise Fault("bad-attribute", f"{layout}; write version 45.3 or later")
 
 
 def _read_method_attributes(pool: Pool, method: Member, with_code: bool) -> i64:

@@ -19,6 +19,8 @@ NEWEST: Final = 71
 
 PREVIEW_MINOR: Final = 0xFFFF
 _RELEASE_TO_MAJOR: Final = 44
+_FIRST_WITH_PREVIEWS: Final = 11
+_REFUSING_MINOR_VERSIONS: Final = range(11, 17)
 
 
 def release_of(major: int) -> int:
@@ -39,12 +41,14 @@ def refusal(major: int, minor: int, release: int, enable_preview: bool) -> Fault
     needed = release_of(major)
     if needed > release:
         why = f"needs Java {needed}"
-    elif is_preview(major, minor):
+    elif is_preview(major, minor) or (needed == release == _FIRST_WITH_PREVIEWS and minor == PREVIEW_MINOR):
         if needed == release and enable_preview:
             return None
         why = f"uses preview features, so it needs exactly Java {needed} and --enable-preview"
     elif needed == release and minor != 0 and major > OLDEST:
         why = f"needs a Java after {release}"
+    elif minor != 0 and major > OLDEST and release in _REFUSING_MINOR_VERSIONS:
+        why = "has a minor version other than 0"
     else:
         return None
     return Fault("unsupported-version", f"class file version {major}.{minor} {why}; --release is {release}")

@@ -53,7 +53,7 @@ def read_frames(state: MethodState, starts: vec[i64]) -> DeclaredFrames:
         if offset >= state.code.length or starts[offset] == 0:
             raise Fault("bad-frame", f"a frame stands at {offset}, {misplacement(state.code, starts, offset)}")
         frames.add(offset, frame)
-    if cursor.count > 0:
+    if cursor.count > 0 or state.dialect.refuses_bytes_after_no_frames:
         cursor.expect_end()
     return frames
 

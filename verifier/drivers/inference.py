@@ -11,6 +11,7 @@ from verifier.classfile.decoder import instruction_length, opcode_at, slot_at, s
 from verifier.classfile.intmap import zeros
 from verifier.drivers import subroutines
 from verifier.drivers.merging import merge_frames
+from verifier.drivers.subroutine_rewrite import check_last_instruction, check_room_to_grow
 from verifier.drivers.subroutine_walk import check_linkable
 from verifier.findings.budgets import STEPS_PER_EDGE, STEPS_PER_INSTRUCTION
 from verifier.findings.fault import Fault
@@ -67,8 +68,10 @@ class Inference:
         for block in self.flow.blocks:
             if self.entries[block.number] is None:
                 self._check_dead(block)
+        check_last_instruction(state, self.flow)
         if self._calls is not None and len(self._calls.returns) > 0:
             check_linkable(state, self.flow)
+            check_room_to_grow(state, self.flow)
 
     def reached(self) -> list[Block]:
         return [block for block in self.flow.blocks if self.entries[block.number] is not None]

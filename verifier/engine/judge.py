@@ -20,6 +20,7 @@ from verifier.findings.records import ERROR, NOTHING_ABSENT, Absence, ClassResul
 from verifier.findings.traits import MISLINKED, MISSING_CLASS, OK, REJECTED, REJECTED_SUPERTYPE
 from verifier.links.caller import Caller
 from verifier.loading.hierarchy import LoadedClass
+from verifier.loading.overpasses import check_room_for_overpasses
 from verifier.rules.state import MethodState
 
 
@@ -147,12 +148,16 @@ def _own_findings(session: Session, subject: Subject, outcomes: list[MethodState
     for state in outcomes:
         if not state.is_sound() or state.doubts is not None:
             findings += wording.state_findings(state)
-    return _each_missing_class_once(findings) if len(findings) > 1 else findings
+    if loaded.fault is None:
+        try:
+            check_room_for_overpasses(loaded, cls.pool.count)
+        except Fault as fault:
+            findings.append(wording.class_finding(fault))
+    if findings and any(finding.missing is not None for finding in findings):
+        from verifier.engine.absences import explain_missing
 
-
-def _each_missing_class_once(findings: list[Finding]) -> list[Finding]:
-    first = {finding.missing: finding for finding in reversed(findings)}
-    return [finding for finding in findings if finding.missing is None or first[finding.missing] is finding]
+        return explain_missing(findings, subject.loader.platform, session.jvm.release)
+    return findings
 
 
 def _trace_supertypes(

@@ -3,6 +3,7 @@
 from verifier.classfile import versions
 from verifier.classfile.dialect import ANY_RELEASE
 from verifier.classfile.model import ClassFile
+from verifier.classfile.names import package_of
 from verifier.classfile.symbols import bytes_of, text_of
 from verifier.classpath.archive import Entry
 from verifier.classpath.jar import FIRST_VERSIONED_RELEASE, Jar
@@ -25,6 +26,8 @@ def placement_findings(session: Session, subject: Subject) -> list[Finding]:
             from verifier.engine.module_path import module_warnings
 
             findings += module_warnings(origin, session.jvm.release)
+    if origin.application is not None and origin.application.parent is None:
+        findings += _platform_warnings(subject)
     if subject.loader.scope.preferred is not None:
         from verifier.engine.copies import shadow_warnings
 
@@ -50,6 +53,15 @@ def _entry_findings(entry: Entry, cls: ClassFile) -> list[Finding]:
             message = f"the entry holds the class {name}, so the JVM can load it under neither name"
             findings.append(Finding("wrong-name", ERROR, message, expected=text_of(entry.name), found=name))
     return findings
+
+
+def _platform_warnings(subject: Subject) -> list[Finding]:
+    platform, package = subject.loader.platform, package_of(subject.cls.name)
+    module = platform.module_of(package)
+    if module is None or package.startswith(b"java/"):
+        return []
+    owner = f"in Java {platform.release} its package belongs to the module {module}"
+    return [Finding("hidden-by-platform", WARNING, f"the class is never loaded from the class path; {owner}")]
 
 
 def _version_findings(folder: int, cls: ClassFile) -> list[Finding]:

@@ -90,6 +90,8 @@ TRAITS: Final = {
     "newer-version": Traits(is_wholesale=True),
     "preview-class": Traits(is_wholesale=True),
     "misplaced-class": Traits(is_wholesale=True),
+    "hidden-by-platform": Traits(is_wholesale=True),
+    "absent-from-release": Traits(throws="NoClassDefFoundError"),
     NO_SUCH_CLASS: Traits(verdict=MISLINKED, throws="NoClassDefFoundError", is_lack=True),
     UNUSABLE_CLASS: Traits(verdict=MISLINKED),
     INACCESSIBLE_CLASS: Traits(verdict=MISLINKED, throws="IllegalAccessError"),

@@ -8,20 +8,19 @@ from itertools import groupby
 from verifier.classfile import access
 from verifier.classfile.header import ABSENT, Header
 from verifier.classfile.names import package_of
-from verifier.classfile.symbols import INIT, NO_SYMBOL, Symbol, name_in
-from verifier.jdk.bundled import NEWEST_INDEXED, OLDEST_INDEXED, IndexedRuntime, bundled_index
+from verifier.classfile.symbols import INIT, NO_SYMBOL, Symbol, bytes_of, name_in
+from verifier.jdk.bundled import NEWEST_INDEXED, PACKAGE_PREFIX, IndexedRuntime, bundled_index, releases_of
 from verifier.jdk.platforms import Platform
-
-_RELEASES = range(OLDEST_INDEXED, NEWEST_INDEXED + 1)
 
 
 def releases_with_class(name: Symbol) -> list[int]:
-    return [release for release in _RELEASES if _header(release, name) is not None]
+    is_indexed = releases_of(bundled_index(), PACKAGE_PREFIX + package_of(name))
+    return releases_of(bundled_index(), bytes_of(name)) if is_indexed else []
 
 
 def releases_with_member(owner: Symbol, key: int) -> list[int]:
     """Those in which the class declares or inherits a public or protected member with this name and descriptor."""
-    return [release for release in _RELEASES if _has_member(release, owner, key)]
+    return [release for release in releases_with_class(owner) if _has_member(release, owner, key)]
 
 
 def describe_releases(releases: list[int]) -> str:
@@ -41,7 +40,9 @@ def explain_absence(platform: Platform, name: Symbol) -> str:
     package = platform.runtime.package(package_of(name))
     if package is not None and platform.runtime.find(name) is not None:
         return f"its module is resolved only with --add-modules {package.module}"
-    if releases := [release for release in releases_with_class(name) if release != platform.release]:
+    if releases := releases_with_class(name):
+        if platform.release in releases:
+            return f"this JDK lacks it, though other builds of Java {platform.release} have it"
         return f"it is in {describe_releases(releases)}, but not in Java {platform.release}"
     if module := platform.module_of(package_of(name)):
         return f"its package belongs to the module {module}, so Java does not look for it on the class path"

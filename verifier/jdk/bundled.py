@@ -48,6 +48,14 @@ def release_bit(release: i64) -> i64:
     return i64(1) << release - OLDEST_INDEXED
 
 
+def releases_of(index: RecordFile, key: bytes) -> list[int]:
+    """Those in which the record has any line."""
+    mask: i64 = 0
+    for group in index.get(key).split(b"@")[1:]:
+        mask |= _hexadecimal(group, 0)
+    return [release for release in range(OLDEST_INDEXED, NEWEST_INDEXED + 1) if mask & release_bit(release)]
+
+
 @final
 class IndexedRuntime:
     def __init__(self, index: RecordFile, release: i64) -> None:

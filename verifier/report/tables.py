@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from verifier.api.overview import Group, archive_of, missing_packages
 from verifier.api.results import Report, Strictness
+from verifier.classfile.symbols import symbol_of
 from verifier.findings.records import ClassResult, Limit
 from verifier.findings.traits import OK, UNRESOLVED
 from verifier.report.terminal import coloured, columns, counted, printable
@@ -71,6 +72,8 @@ def missing_table(report: Report, strictness: Strictness, *, is_complete: bool =
         yield f"  {printable(title)}, needed by {counted(each.users, 'class')}"
         needed = "" if len(each.names) == 1 else f", which needs {first.rpartition('/')[2]}"
         yield printable(f"    such as {user.name or user.source} in {archive_of(user)}{needed}")
+        if why := _why_missing(report, first):
+            yield f"    {why}"
         if is_complete and len(each.names) > 1:
             yield from (f"    {printable(name)}" for name in sorted(each.names))
     if len(shown) < len(packages):
@@ -82,11 +85,17 @@ def missing_table(report: Report, strictness: Strictness, *, is_complete: bool =
     yield from [""] if needs else []
 
 
+def _why_missing(report: Report, name: str) -> str:
+    from verifier.jdk.availability import explain_absence
+
+    return explain_absence(report.session.environment.platform, symbol_of(name))
+
+
 def _advice(report: Report, strictness: Strictness, names: list[str]) -> str:
     """Names no option that was given already."""
     environment = report.session.environment
     supply = "Add them to the class path" if environment.elements else "Supply them with --class-path"
-    if environment.jdk is None and any(name.startswith(_JDK_PACKAGES) for name in names):
-        supply += ", name a JDK that has them with --jdk"
+    if environment.release is None and any(name.startswith(_JDK_PACKAGES) for name in names):
+        supply += ", name a Java that has them with --release or --jdk"
     waive = "allow them too" if strictness.allowed.patterns else "let them pass with --allow-unresolved"
     return f"{supply}, or {waive}."

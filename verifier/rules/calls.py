@@ -72,7 +72,7 @@ def method_operand(state: MethodState, opcode: i64) -> i64:
             why = "only invokespecial can" if name == INIT else "only the JVM runs it"
             raise Fault("illegal-call", f"{state.instruction()} cannot call {text_of(name)}: {why}")
     elif opcode == op.INVOKESPECIAL:
-        _check_special_owner(state, state.pool.owner(index))
+        _check_special_owner(state, index)
     if opcode == op.INVOKEINTERFACE or opcode == op.INVOKEDYNAMIC:
         _check_trailing_operands(state, opcode, state.pool.descriptor(index))
     return index
@@ -104,8 +104,8 @@ def _check_trailing_operands(state: MethodState, opcode: i64, descriptor: Symbol
         raise Fault("bad-operand", message, expected=expected, found=found)
 
 
-def _check_special_owner(state: MethodState, owner: Symbol) -> None:
-    cls, subject = state.cls, state.lattice.subject
+def _check_special_owner(state: MethodState, index: i64) -> None:
+    cls, subject, owner = state.cls, state.lattice.subject, state.pool.owner(index)
     calls_interfaces = state.dialect.calls_superinterfaces
     if not state.dialect.gives_interfaces_a_superclass and cls.is_interface() and owner != cls.name:
         why = "to the old verifier an interface has no superclass"
@@ -113,7 +113,12 @@ def _check_special_owner(state: MethodState, owner: Symbol) -> None:
         raise Fault("bad-invokespecial", message, expected=text_of(cls.name), found=text_of(owner))
     if owner == cls.name or owner == cls.superclass or (calls_interfaces and owner in cls.interfaces):
         return
-    if subject is None or owner == OBJECT or state.lattice.superclass_named(owner) is not None:
+    if subject is None:
+        return
+    if owner == OBJECT or state.lattice.superclass_named(owner) is not None:
+        if state.pool.tag(index) == pool.INTERFACE_METHODREF and state.dialect.refuses_interface_reference_to_ancestor:
+            message = f"before Java 25, invokespecial must name the class {text_of(owner)} by a Methodref"
+            raise Fault("bad-invokespecial", message, expected="Methodref", found="InterfaceMethodref")
         return
     allowed = (
         "this class, a superclass or a direct superinterface" if calls_interfaces else "this class or a superclass"

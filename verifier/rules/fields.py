@@ -4,7 +4,7 @@ from mypy_extensions import i64
 
 from verifier.classfile import names, pool
 from verifier.classfile.decoder import index_at
-from verifier.classfile.symbols import pair
+from verifier.classfile.symbols import Symbol, pair
 from verifier.findings.fault import Fault
 from verifier.frames import types
 from verifier.rules.protection import check_protected
@@ -43,6 +43,8 @@ def putfield(state: MethodState) -> None:
 def field_operand(state: MethodState) -> i64:
     index = index_at(state.code, state.offset)
     state.pool.expect(index, pool.only(pool.FIELDREF), "a field instruction", "bad-operand")
+    if state.dialect.refuses_static_fields_of_arrays:
+        _refuse_array(state, state.pool.owner(index))
     state.note_use(index)
     return index
 
@@ -53,9 +55,14 @@ def _type_of(state: MethodState, index: i64) -> types.Type:
 
 def _pop_holder(state: MethodState, index: i64) -> None:
     owner = state.pool.owner(index)
-    if owner != state.cls.name and names.is_array(owner) and state.dialect.refuses_fields_of_arrays:
-        raise Fault("bad-operand", f"{state.instruction()} names a field of the array {types.describe(owner)}")
+    if owner != state.cls.name and state.dialect.refuses_fields_of_arrays:
+        _refuse_array(state, owner)
     check_protected(state, index, state.pop(owner, "the object that holds the field"))
+
+
+def _refuse_array(state: MethodState, owner: Symbol) -> None:
+    if names.is_array(owner):
+        raise Fault("bad-operand", f"{state.instruction()} names a field of the array {types.describe(owner)}")
 
 
 def _is_early_write(state: MethodState, index: i64) -> bool:

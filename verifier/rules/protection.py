@@ -12,6 +12,7 @@ from verifier.findings.fault import Fault
 from verifier.frames import types
 from verifier.frames.types import Type
 from verifier.loading.hierarchy import LoadedClass
+from verifier.loading.overpasses import has_overpass
 from verifier.rules.state import MethodState
 
 _CLONE: Final = intern(b"clone")
@@ -37,6 +38,9 @@ def check_protected(state: MethodState, index: i64, receiver: Type) -> None:
     may_be_hidden = state.pool.tag(index) == pool.FIELDREF and state.dialect.lets_constants_hide_fields
     if may_be_hidden and _hidden_by_constant(owner, declarer, key, state.budget):
         return
+    is_static_method = state.pool.tag(index) != pool.FIELDREF and declarer.header.flags_of(key) & access.STATIC != 0
+    if is_static_method and _hidden_by_overpass(owner, declarer, key, state.budget):
+        return
     if name == _CLONE and owner.name == OBJECT and types.is_array(receiver):
         return
     # Any object passes for an interface, but the type checker makes an exception here for Object itself.
@@ -54,6 +58,15 @@ def _hidden_by_constant(owner: LoadedClass, declarer: LoadedClass, key: i64, bud
             budget.charge(_STEPS_PER_INTERFACE * sum([1 + len(each.interfaces) for each in interfaces]))
             if any(each.header.flags_of(key) != ABSENT for each in interfaces):
                 return True
+        ancestor = ancestor.superclass
+    return False
+
+
+def _hidden_by_overpass(owner: LoadedClass, declarer: LoadedClass, key: i64, budget: Budget) -> bool:
+    ancestor: LoadedClass | None = owner
+    while ancestor is not None and ancestor is not declarer:
+        if has_overpass(ancestor, key, budget):
+            return True
         ancestor = ancestor.superclass
     return False
 

@@ -5,7 +5,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from verifier.classfile.header import header_of
+from verifier.classfile.header import Header, header_of
 from verifier.classfile.reader import read_class
 from verifier.classfile.symbols import bytes_of, descriptor_in, name_in
 from verifier.classpath.archive import OpenFiles
@@ -49,7 +49,10 @@ class Snapshot:
 
 
 def outline_of(data: bytes) -> Outline:
-    header = header_of(read_class(data, with_code=False))
+    return outline_of_header(header_of(read_class(data, with_code=False)))
+
+
+def outline_of_header(header: Header) -> Outline:
     members = {
         MemberName(bytes_of(name_in(key)), bytes_of(descriptor_in(key))): header.flags_at(position)
         for position, key in enumerate(header.member_keys)

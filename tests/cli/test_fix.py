@@ -202,3 +202,20 @@ def test_a_failed_write_is_named_and_leaves_nothing_behind(tmp_path):
     run = run_with_file_size_limit(100, "SIG_IGN", "A.class", "--in-place")
     assert (run.returncode, tree(tmp_path)) == (2, {"A.class": UNFINISHED})
     assert run.stderr.endswith("A.class: File too large\n")
+
+
+def test_many_classes_are_made_loadable_only_if_another_names_them(tmp_path):
+    def join(number):
+        code = "iload_0, ifeq other, aload_1, goto out, other: aload_2, out: areturn"
+        return strip(make(f"class J{number}\nmethod static f(ZLLeft;LRight;)LBase;\n{code}"))
+
+    user = make("class User\nfield x:[LJ3;\nmethod static f(ILJ17;)V\nldc class J9, return")
+    jar(tmp_path / "a.jar", {f"J{number}.class": join(number) for number in range(30)} | {"User.class": user})
+    classes = cli("fix", "a.jar", "--frames", "--dry-run", "--format", "json").json["classes"]
+    assert [each["name"] for each in classes if each["outcome"] == "loadable"] == ["J3", "J9", "J17"]
+
+
+def test_a_link_fault_does_not_hold_up_a_repair(tmp_path):
+    write(tmp_path / "A.class", strip(make("class A\nmethod static f()V\ngetstatic A.gone:I, return")))
+    assert cli("fix", "A.class", "--in-place") == (0, "1 class: 1 fixed; wrote A.class\n", "")
+    assert "1 mislinked" in cli("A.class").out

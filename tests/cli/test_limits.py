@@ -5,7 +5,7 @@ import pytest
 from support.commands import cli
 from support.samples import REPO, good, jar, make, write
 
-from verifier.api import limits
+from verifier.api import fix_bytes, limits
 from verifier.assembly import assemble
 
 TEXTBOOK = REPO / "corpus/textbook"
@@ -107,7 +107,26 @@ def test_many_classes_list_only_what_differs(tmp_path):
     assert [len(each["methods"]) for each in report["classes"]] == [0, 1]
     assert report["checked"] == "limits"
     assert report["totals"] == {"methods": 2, "exact": 1, "too_large": 1, "too_small": 0, "not_computable": 0}
-    assert [cli("limits", "a.jar", *more).out.count("f(I)V") for more in ([], ["--all"], ["--slots"])] == [1, 2, 2]
+    assert [cli("limits", "a.jar", *more).out.count("f(I)V") for more in ([], ["--all"], ["--slots"])] == [1, 2, 1]
+
+
+@pytest.mark.parametrize(
+    ("code", "is_listed"),
+    [
+        ("iload_0, istore_1, iload_1, pop", False),
+        ("iload_0, istore_1, iload_1, istore_2, iload_2, pop", True),
+        ("iload_0, istore_1, fconst_0, fstore_1", True),
+        ("iconst_0, istore_0", True),
+        ("iconst_0, istore_0, var 0 x:I from start to end", False),
+    ],
+    ids=["nothing", "a gain", "reuse", "an argument's slot", "one variable"],
+)
+def test_slots_list_the_methods_that_reuse_a_slot_or_could(tmp_path, code, is_listed):
+    jar(
+        tmp_path / "a.jar",
+        {"A.class": fix_bytes(make(f"class A\nmethod static f(I)V\n{code}, return")), "B.class": make("class B")},
+    )
+    assert ("f(I)V" in cli("limits", "a.jar", "--slots").out) == is_listed
 
 
 @pytest.mark.parametrize(

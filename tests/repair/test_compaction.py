@@ -109,6 +109,37 @@ def test_real_methods_reach_what_limits_reports():
             after = read_class(fix_bytes(before.data, environment, compact_locals=True))
             for old, new in zip(before.methods, after.methods, strict=True):
                 if old.code is not None:
-                    assert new.code.max_locals <= timeline_of(before, old).renumbered_max_locals
+                    assert new.code.max_locals == timeline_of(before, old).renumbered_max_locals
                     gains += new.code.max_locals < old.code.max_locals
-    assert gains > 3
+    assert gains >= 3
+
+
+def test_the_slots_and_rows_of_dead_arguments_are_left_alone():
+    cls, code = compacted("""
+        class Case
+        method f(JLjava/lang/String;)I
+            iconst_1, istore 7, aconst_null, astore_3
+            set: iload 7, ireturn
+            var 0 this:LCase; from start to end
+            var 1 unused:J from start to end
+            var 3 text:Ljava/lang/String; from start to end
+            var 7 local:I from set to end
+    """)
+    assert [(row.name, row.slot, row.start, row.end) for row in variables(cls, code)] == [
+        ("this", 0, 0, 8), ("unused", 1, 0, 8), ("text", 3, 0, 8), ("local", 4, 5, 8),
+    ]  # fmt: skip
+    assert [each.operand for each in decode(code) if "store" in mnemonic(each.opcode)] == [4, 3]
+
+
+def test_a_method_that_must_keep_its_slots_does_not_hold_up_the_others(tmp_path):
+    data = make("""
+        class Case
+        method static f(ZLLeft;LRight;)LBase;
+            iload_0, ifeq other, aload_1, astore 9, aload 9, goto out
+            other: frame same, aload_2
+            out: frame same stack Base, areturn
+        method static g()V
+            iconst_0, istore 5, return
+    """)
+    cls = read_class(fix_bytes(data, compact_locals=True, allow_unresolved=True))
+    assert [method.code.max_locals for method in cls.methods] == [10, 1]

@@ -188,6 +188,29 @@ def test_dead_code_throws_and_leaves_the_exception_ranges():
     assert bytes.fromhex("0000000a 0001 420000 00 0002 0000") in fixed
 
 
+@pytest.mark.parametrize("version", [49, 50, 61])
+@pytest.mark.parametrize(
+    "dead",
+    [
+        "goto end", "bytes a7ff00", "bytes a70001", "iconst_0, ifeq end", "bytes b2ffff",
+        "iconst_0, lookupswitch 1: end default: end",
+    ],
+    ids=["past the end", "before the start", "into an instruction", "a branch", "no constant", "a switch"],
+)  # fmt: skip
+def test_a_fault_in_dead_code_goes_with_that_code(version, dead):
+    text = "class Case\nmethod static f(I)V stack 0 locals 0\niload_0, ifeq out, {}\nout: return"
+    data = make(text.format(f"return, {dead}"), version)
+    fixed = fix_bytes(data)
+    assert (verify(fixed).ok, fix_bytes(fixed)) == (True, fixed)
+    assert refusal(data, frames=False).verdict == "rejected"
+    assert refusal(make(text.format(dead), version)).verdict == "rejected"
+
+
+def test_a_dead_fault_does_not_hide_a_live_one():
+    data = make("class Case\nmethod static f()V stack 0 locals 0\npop, return, goto end")
+    assert rules(refusal(data)) == ["stack-underflow"]
+
+
 def test_version_50_gets_frames_unless_it_has_subroutines():
     branch = "method static f(I)V\niload_0, ifeq out, out: return"
     assert frames_of(fix_bytes(make(f"class Case\n{branch}", 50))) == {4: (["int"], [])}
@@ -212,6 +235,13 @@ def test_wrong_code_is_reported_by_its_own_fault():
 def test_a_full_pool_is_reported():
     filler = "\n".join(f"constant {number}L" for number in range(32_763))
     result = refusal(make(f"class Case\nconstant 1\n{filler}\nmethod static f(I)V\niload_0, ifeq out, out: return"))
+    assert "the constant pool is full" in result.findings[0].message
+
+
+def test_a_full_pool_spoils_no_other_edit():
+    filler = "\n".join(f"constant {number}L" for number in range(32_763))
+    methods = "method static f(I)V\niload_0, ifeq out, out: return\nmethod static f(I)V stack 9\nreturn"
+    result = refusal(make(f"class Case\n{filler}\n{methods.replace('f(I)V stack', 'Case(I)V stack')}\nconstant 1"))
     assert "the constant pool is full" in result.findings[0].message
 
 

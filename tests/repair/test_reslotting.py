@@ -4,6 +4,7 @@ from support.samples import make
 from verifier.classfile.reader import read_class
 from verifier.classfile.writer import TooLargeError
 from verifier.repair.reslotting import Reslotting
+from verifier.slots.accesses import Access
 
 JUMPS = """
     top: {store}
@@ -18,6 +19,13 @@ def code_of(text):
     return read_class(make(f"class Case\nmethod static f()V\n{text}")).methods[0].code
 
 
+def moving(code, slots):
+    reslotting = Reslotting(code)
+    for offset, slot in slots.items():
+        reslotting.move(Access(code, offset), slot)
+    return reslotting
+
+
 @pytest.mark.parametrize(
     ("slot", "store", "increment"),
     [(2, "istore_2", "iinc 2 -3"), (4, "istore 4", "iinc 4 -3"), (256, "wide istore 256", "wide iinc 256 -3")],
@@ -25,9 +33,9 @@ def code_of(text):
 def test_jumps_and_padding_follow_an_instruction_that_grows(slot, store, increment):
     old = code_of(JUMPS.format(store="istore_1", increment="iinc 1 -3"))
     new = code_of(JUMPS.format(store=store, increment=increment))
-    reslotting = Reslotting(old, {0: slot, old.length - 6: slot})
-    assert reslotting.code == new.data[new.start : new.start + new.length]
-    assert (reslotting.moved(old.length), reslotting.has_moved) == (new.length, slot > 3)
+    reslotting = moving(old, {0: slot, old.length - 6: slot})
+    assert reslotting.finish() == new.data[new.start : new.start + new.length]
+    assert (reslotting.moved(old.length), reslotting.has_moved()) == (new.length, slot > 3)
 
 
 @pytest.mark.parametrize(
@@ -39,4 +47,4 @@ def test_jumps_and_padding_follow_an_instruction_that_grows(slot, store, increme
 )
 def test_code_that_no_longer_fits_is_refused(text, why):
     with pytest.raises(TooLargeError, match=why):
-        Reslotting(code_of(text), {3: 4})
+        moving(code_of(text), {3: 4}).finish()

@@ -19,7 +19,7 @@ from verifier.assembly import assemble
 def repaired(classes, **options):
     """None if the first class is not valid to begin with."""
     data, *others = [cls.data for cls in classes]
-    if verify([data, *others]).classes[0].verdict != "ok":
+    if verify([data, *others], links=False).classes[0].verdict != "ok":
         return None
     fixed = fix_bytes(strip(data), beside=others, **options)
     assert fix_bytes(fixed, beside=others, **options) == fixed
@@ -32,7 +32,7 @@ def test_a_valid_random_method_is_mended_once_and_for_all(rng):
     classes = assemble(method_class(rng))
     plain = repaired(classes)
     assume(plain)
-    assert verify([repaired(classes, compact_locals=True), *[cls.data for cls in classes[1:]]]).ok
+    assert verify([repaired(classes, compact_locals=True), *[cls.data for cls in classes[1:]]], links=False).ok
 
 
 @pytest.mark.hotspot

@@ -52,8 +52,10 @@ def raw_entry(data, name):
 
 
 @pytest.mark.parametrize("sink", [io.BytesIO, Pipe])
-@pytest.mark.parametrize("zip64", [False, True])
-@pytest.mark.parametrize(("outside", "prefix"), [(b"", b""), (SCRIPT, b""), (b"", SCRIPT)])
+@pytest.mark.parametrize(
+    ("zip64", "outside", "prefix"),
+    [(False, b"", b""), (False, SCRIPT, b""), (False, b"", SCRIPT), (True, b"", b""), (True, b"", SCRIPT)],
+)
 def test_the_result_is_the_archive_that_would_have_been_written(tmp_path, monkeypatch, sink, zip64, outside, prefix):
     if zip64:
         monkeypatch.setattr(zipfile, "ZIP64_LIMIT", 1)

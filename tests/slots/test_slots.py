@@ -14,9 +14,11 @@ from verifier.classfile.decoder import decode, slot_width
 from verifier.classfile.reader import read_class
 from verifier.classfile.tables import variables
 from verifier.drivers.inference import infer_method
+from verifier.flow.blocks import offsets_in
 from verifier.frames.lattice import blind
 from verifier.rules.state import MethodState
-from verifier.slots.liveness import Liveness, members
+from verifier.slots.liveness import Liveness
+from verifier.slots.ranges import live_ranges
 from verifier.slots.renumbering import Placement, Renumbering
 from verifier.slots.timeline import timeline_of
 from verifier.slots.webs import Webs
@@ -36,7 +38,18 @@ def analysed(method):
 
 
 def live(method):
-    return {offset: members(bits) for offset, bits in sorted(Liveness(analysed(method)).before.items())}
+    liveness = Liveness(analysed(method))
+    ranges = sorted(live_ranges(liveness).items())
+    return {
+        offset: [slot for slot, spans in ranges if any(start <= offset < end for start, end in spans)]
+        for each in liveness.reached
+        for offset in offsets_in(liveness.flow.code, each.block)
+    }
+
+
+def new_slots(renumbering):
+    blocks = renumbering.webs.liveness.blocks
+    return {access.offset: renumbering.new_slot(access) for each in blocks for access in each.accesses}
 
 
 def renumbered(method):
@@ -72,24 +85,37 @@ def test_dead_code_reads_nothing():
 def test_stores_that_reach_one_load_are_one_web():
     webs = Webs(analysed("static f(I)V\niconst_0, istore_1, iload_0, ifeq x, iconst_1, istore_1\n"
                          "x: iload_1, istore_1, return"))  # fmt: skip
-    assert [(web.slot, web.accesses) for web in webs.all] == [(0, [2]), (1, [1, 7, 8]), (1, [9])]
+    assert [(web.slot, [each.offset for each in web.accesses]) for web in webs.all] == [
+        (0, [2]),
+        (1, [1, 7, 8]),
+        (1, [9]),
+    ]
 
 
 @pytest.mark.parametrize(
     ("method", "max_locals", "slots"),
     [
-        ("static f(I)I\niload_0, istore_3, iload_3, ireturn", 1, [0, 0, 0]),
+        ("static f(I)I\niload_0, istore_3, iload_3, ireturn", 2, [0, 1, 1]),
+        ("static f(II)I\niconst_0, istore_1, iload_1, istore_3, iload_3, ireturn", 3, [1, 1, 2, 2]),
         ("f()I\niconst_0, istore_3, iload_3, ireturn", 2, [1, 1]),
         ("static f(II)J\nlconst_0, lstore 6, iload_1, pop, lload 6, lreturn", 4, [2, 1, 2]),
         ("static f(I)I\niconst_0, istore_3, iload_0, ireturn", 2, [1, 0]),
         ("static f()V\nreturn, lload 8", 2, [0]),
-        (SUBROUTINE, 3, [0, 0, 1, 2, 1]),
+        (SUBROUTINE, 4, [1, 1, 2, 3, 2]),
     ],
-    ids=["a dead argument", "not this", "a pair", "a store that is never read", "dead code", "a subroutine"],
+    ids=[
+        "a dead argument",
+        "an argument that is set anew",
+        "not this",
+        "a pair",
+        "a store that is never read",
+        "dead code",
+        "a subroutine",
+    ],
 )
 def test_renumbering(method, max_locals, slots):
     renumbering = renumbered(method)
-    assert (renumbering.max_locals, list(renumbering.slots.values())) == (max_locals, slots)
+    assert (renumbering.max_locals, list(new_slots(renumbering).values())) == (max_locals, slots)
 
 
 @pytest.mark.parametrize(
@@ -109,8 +135,9 @@ def test_a_variable_ends_where_its_slot_is_taken_over():
     inference = analysed("""static f()I
         iconst_1, istore_0, iload_0, istore_1, iload_1, ireturn
         var 0 a:I from 2 to end, var 1 b:I from 4 to end, var 2 unused:I from 0 to end""")
-    rows = variables(inference.state.cls, inference.state.code)
-    assert Renumbering(Webs(inference)).placements(rows) == [[Placement(2, 4, 0)], [Placement(4, 6, 0)], []]
+    rows, renumbering = variables(inference.state.cls, inference.state.code), Renumbering(Webs(inference))
+    placed = [renumbering.placements(Placement(row.start, row.end, row.slot), 1) for row in rows]
+    assert [[(each.start, each.end, each.slot) for each in parts] for parts in placed] == [[(2, 4, 0)], [(4, 6, 0)], []]
 
 
 def test_a_dead_reference_is_pinned_until_half_of_a_long_takes_its_slot():
@@ -137,7 +164,7 @@ def compacted(data):
     inference = inference_of(data)
     code, renumbering, changed = inference.state.code, Renumbering(Webs(inference)), bytearray(data)
     changed[code.start - 6 : code.start - 4] = renumbering.max_locals.to_bytes(2)
-    for offset, slot in renumbering.slots.items():
+    for offset, slot in new_slots(renumbering).items():
         changed[code.start + offset + 2 : code.start + offset + 4] = slot.to_bytes(2)
     return bytes(changed)
 
@@ -176,7 +203,7 @@ def stores_seen(data):
 
 def valid_groups(seeds):
     groups = [widened(seed) for seed in seeds]
-    return [group for group in groups if verify([cls.data for cls in group]).ok]
+    return [group for group in groups if verify([cls.data for cls in group], links=False).ok]
 
 
 def test_generated_methods_still_verify_and_read_the_same_values():
@@ -184,7 +211,7 @@ def test_generated_methods_still_verify_and_read_the_same_values():
     for first, *helpers in valid_groups(range(300)):
         changed = compacted(first.data)
         gains += inference_of(changed).state.locals_use.needed() < inference_of(first.data).state.locals_use.needed()
-        assert verify([changed, *(cls.data for cls in helpers)]).ok
+        assert verify([changed, *(cls.data for cls in helpers)], links=False).ok
         before, after = stores_seen(first.data), stores_seen(changed)
         # A search cannot tell a subroutine's callers apart, and so may run on to the entry, where slots have moved.
         assert {at: {s for s in seen if isinstance(s, int)} for at, seen in after.items()} == {

@@ -2,7 +2,6 @@
 
 import os
 
-from verifier.api.overwriting import refuse_to_overwrite
 from verifier.classpath.translated import TranslatedSource
 from verifier.engine.repair_trials import Attempt
 from verifier.engine.session import Session
@@ -20,7 +19,6 @@ def plan_text_classes(session: Session, outcomes: list[Attempt], out: str, *, ov
         if isinstance(source, TranslatedSource):
             name = os.path.basename(out).removesuffix(_SUFFIX) if is_one_file else outcome.judgement.name or ""
             tree.add(name, outcome.content if isinstance(outcome.content, bytes) else source.read(), source.path)
-    refuse_to_overwrite(tree.files, sessions=[session])
     taken = next(filter(os.path.lexists, tree.files), None)
     if taken is not None and not overwrites:
         raise InputError(f"{taken}: this exists already; --force overwrites it")

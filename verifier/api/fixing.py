@@ -6,33 +6,26 @@ from collections.abc import Iterable
 from functools import partial
 from typing import NamedTuple
 
-from verifier.api.fixed_texts import plan_text_classes
+from verifier.api.fix_outputs import Copy, InPlace, Output
 from verifier.api.results import BAD_INPUT, PASSED, UNDECIDED, Report
 from verifier.api.sessions import open_session
-from verifier.api.translating import is_assembler_text
-from verifier.classpath.archive import Entry
-from verifier.classpath.source import FileSource
-from verifier.classpath.translated import TranslatedSource
 from verifier.engine.environment import Environment, PathLike
 from verifier.engine.gather import gather
 from verifier.engine.judge import result_of
+from verifier.engine.loadable import leave_unneeded
 from verifier.engine.repair_trials import (
     FIXED,
     LEFT,
     LOADABLE,
     UNCHANGED,
-    Attempt,
+    Outcome,
     RepairPlan,
     fix_class,
-    leave_unneeded,
 )
-from verifier.engine.session import Session
 from verifier.engine.workers import Progress, map_classes
 from verifier.findings.fault import InputError
 from verifier.findings.records import ClassResult
 from verifier.repair.changes import Change
-from verifier.repair.files import Changes, plan_targets
-from verifier.repair.zip_copy import Packed
 
 _COST = 4
 
@@ -40,7 +33,7 @@ _COST = 4
 class ClassFix(NamedTuple):
     """`outcome` is fixed, unchanged, loadable or left. `result` is the verdict on the repair, written or not."""
 
-    outcome: str
+    outcome: Outcome
     result: ClassResult
     changes: tuple[Change, ...]
 
@@ -90,38 +83,35 @@ def fix(
     list_changes: bool = True,
     jobs: int | None = 1,
     progress: Progress | None = None,
+    protect: Iterable[str] = (),
 ) -> FixReport:
     """Repair class files, folders or archives. One input is written to `out`, and several into it.
 
     `compact_locals` implies `frames`. Without `list_changes`, changes to limits and frames are not listed.
+    The copy replaces no file that the call reads, and none of those to `protect`.
     """
     inputs = [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
     if in_place and out is not None:
         raise InputError("give either -o OUT or --in-place, not both")
     if out is None and not (in_place or dry_run):
         raise InputError("say where the result goes: -o OUT, --in-place or --dry-run")
-    texts = list(filter(is_assembler_text, inputs))
-    if in_place and texts:
-        raise InputError(f"{texts[0]}: a text cannot be fixed in place; write its classes with -o OUT")
-    plan = RepairPlan(frames or compact_locals, compact_locals, allow_unresolved, list_changes)
+    output = Output()
+    if in_place:
+        output = InPlace(inputs, is_forced=force)
+    elif out is not None:
+        output = Copy(inputs, os.fspath(out), is_forced=force, protect=protect)
+    plan = _plan(frames=frames, compact_locals=compact_locals, allow_unresolved=allow_unresolved)
     with open_session(inputs, environment, exclude, checks_limits=False) as session:
-        targets = {}
-        if out is not None and not session.problems and inputs != texts:
-            targets = {k: v for k, v in plan_targets(inputs, os.fspath(out), force).items() if k not in texts}
-        outcomes = map_classes(session, partial(fix_class, plan), jobs, progress, _COST)
-        leave_unneeded(session, outcomes)
-        results = gather(session, [outcome.judgement for outcome in outcomes])
-        fixes = [ClassFix(each.kind, result, each.changes) for each, result in zip(outcomes, results, strict=True)]
-        report, changes = Report(session, results), _changes(session, outcomes)
-        report.problems += changes.refusals()
-        tree = plan_text_classes(session, outcomes, os.fspath(out), overwrites=force) if texts and out else None
-        report.problems += tree.problems if tree else []
-        if dry_run or report.exit_status() == BAD_INPUT:
-            return FixReport(fixes, report, [])
-        for path, target in targets.items():
-            changes.write_copy(path, target)
-        written = changes.write_in_place() if in_place else list(targets.values())
-        return FixReport(fixes, report, written + (tree.write() if tree else []))
+        output.begin(session)
+        task = partial(fix_class, plan._replace(lists_changes=list_changes))
+        attempts = map_classes(session, task, jobs, progress, _COST)
+        leave_unneeded(session, attempts)
+        results = gather(session, [each.judgement for each in attempts])
+        fixes = [ClassFix(each.outcome, result, each.changes) for each, result in zip(attempts, results, strict=True)]
+        report = Report(session, results)
+        session.close()  # Windows cannot replace an open file.
+        report.problems += output.prepare(session, attempts)
+        return FixReport(fixes, report, [] if dry_run or report.exit_status() == BAD_INPUT else output.write())
 
 
 def fix_bytes(
@@ -137,23 +127,15 @@ def fix_bytes(
 
     Raises a FixError if the class cannot be mended or, without `allow_unresolved`, needs a missing class.
     """
-    plan = RepairPlan(frames or compact_locals, compact_locals, allow_unresolved, False)
+    plan = _plan(frames=frames, compact_locals=compact_locals, allow_unresolved=allow_unresolved)
     with open_session([bytes(data), *map(bytes, beside)], environment, checks_limits=False) as session:
-        outcome = fix_class(plan, session, session.sources[0])
-        result = result_of(session.sources[0], outcome.judgement)
+        attempt = fix_class(plan, session, session.sources[0])
+        result = result_of(session.sources[0], attempt.judgement)
     status = Report(session, [result]).exit_status(allow_unresolved=allow_unresolved)
-    if status != PASSED or outcome.kind not in (FIXED, UNCHANGED):
+    if status != PASSED or attempt.outcome not in (FIXED, UNCHANGED):
         raise FixError(result)
-    return outcome.content if isinstance(outcome.content, bytes) else bytes(data)
+    return attempt.content if isinstance(attempt.content, bytes) else bytes(data)
 
 
-def _changes(session: Session, outcomes: list[Attempt]) -> Changes:
-    changes = Changes(session.files)
-    for source, outcome in zip(session.sources, outcomes, strict=True):
-        if isinstance(source, Entry) and isinstance(outcome.content, Packed):
-            changes.entries.add(source, outcome.content)
-        elif isinstance(source, FileSource) and isinstance(outcome.content, bytes):
-            changes.classes[source.path] = outcome.content
-        elif outcome.content is not None and not isinstance(source, TranslatedSource):
-            raise InputError(f"{source.label()}: a JDK's image cannot be rewritten")
-    return changes
+def _plan(*, frames: bool, compact_locals: bool, allow_unresolved: bool) -> RepairPlan:
+    return RepairPlan(frames=frames or compact_locals, compact_locals=compact_locals, allow_unresolved=allow_unresolved)

@@ -1,6 +1,6 @@
-"""Big-endian reads. Each raises IndexError past the end of the data."""
+"""Big-endian numbers. A read raises IndexError past the end of the data."""
 
-from librt.strings import read_i8, read_i16_be, read_i32_be, read_u16_be, read_u32_be
+from librt.strings import BytesWriter, read_i8, read_i16_be, read_i32_be, read_u16_be, read_u32_be
 from mypy_extensions import i64
 
 
@@ -26,3 +26,8 @@ def u4(data: bytes, at: i64) -> i64:
 
 def s4(data: bytes, at: i64) -> i64:
     return i64(read_i32_be(data, at))
+
+
+def write_u2(out: BytesWriter, value: i64) -> None:
+    out.append(value >> 8)
+    out.append(value & 0xFF)

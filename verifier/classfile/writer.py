@@ -42,9 +42,10 @@ class PoolDraft:
 
     def append(self, tag: int, body: bytes) -> int:
         index = self._count
-        self._count += 2 if tag == tags.LONG or tag == tags.DOUBLE else 1
-        if self._count > 0xFFFF:
+        count = index + (2 if tag == tags.LONG or tag == tags.DOUBLE else 1)
+        if count > 0xFFFF:
             raise TooLargeError("the constant pool is full")
+        self._count = count
         self._added.append(bytes([tag]) + body)
         return index
 

@@ -98,9 +98,11 @@ def command(
     sessions = [report.session, *(_exempt(report, ignore, baseline, verify) if ignore or baseline else [])]
     complain_of(report.problems, report.warnings)
     strictness = Strictness(strict=strict, allow_unresolved=allow_unresolved, allow_missing=allow_missing)
-    is_readable = output is not None or format == "text"
-    overview = overview_of(report, explained=max_explanations * is_readable, is_complete=lists_all)
-    readable = partial(text.render, report, overview, strictness)
+
+    def readable() -> Iterable[str]:
+        overview = overview_of(report, explained=max_explanations, is_complete=lists_all, jobs=jobs)
+        return text.render(report, overview, strictness)
+
     lines = readable() if format == "text" else _render(report, format, roots=source_root, strictness=strictness)
     if output is not None:
         write_lines(lines, output, sessions=sessions, files=baseline)

@@ -4,7 +4,9 @@ from typing import Any
 
 import click
 
+from verifier.api.fix_overview import overview_of_fixes
 from verifier.api.fixing import fix
+from verifier.cli.invocation import current_invocation
 from verifier.cli.options import environment_options, exclude_option, format_option, jobs_option
 from verifier.cli.output import complain_of, print_lines, progress_bar
 from verifier.report.fix import render, render_json
@@ -25,14 +27,16 @@ Examples:
 )
 @click.option("--in-place", is_flag=True, help="Change the inputs themselves.")
 @click.option("--dry-run", is_flag=True, help="List the changes, and write nothing.")
-@click.option("--force", is_flag=True, help="Overwrite an OUT that exists.")
+@click.option(
+    "--force", is_flag=True, help="Overwrite an OUT that exists, or an input that is read-only or hard-linked."
+)
 @click.option("--frames", is_flag=True, help="Also write a StackMapTable where it is missing or wrong.")
 @click.option("--compact-locals", is_flag=True, help="Also renumber slots to lower max_locals. Implies --frames.")
 @click.option(
     "--allow-unresolved", is_flag=True,
     help="Do not fail for missing classes, and write frames whose types only they could confirm.",
 )  # fmt: skip
-@click.option("--verbose", "-v", is_flag=True, help="List the changes.")
+@click.option("--verbose", "-v", is_flag=True, help="List the changes, and every error.")
 @environment_options
 @exclude_option
 @format_option("text", "json")
@@ -44,8 +48,12 @@ def command(verbose: bool, format: str, **options: Any) -> int:
     """
     lists_all = verbose or options["dry_run"] or format == "json"
     with progress_bar() as progress:
-        fixes = fix(list_changes=lists_all, progress=progress, **options)
+        fixes = fix(list_changes=lists_all, progress=progress, protect=current_invocation().files_read, **options)
     complain_of(fixes.report.problems, fixes.report.warnings)
-    wrote_frames = options["frames"] or options["compact_locals"]
-    print_lines(render(fixes, lists_all, wrote_frames, options["dry_run"]) if format == "text" else render_json(fixes))
+    if format == "json":
+        print_lines(render_json(fixes))
+    else:
+        wrote_frames = options["frames"] or options["compact_locals"]
+        overview = overview_of_fixes(fixes, wrote_frames=wrote_frames, is_complete=verbose, jobs=options["jobs"])
+        print_lines(render(fixes, overview, lists_all=lists_all, wrote_frames=wrote_frames, is_dry=options["dry_run"]))
     return fixes.exit_status(allow_unresolved=options["allow_unresolved"])

@@ -12,7 +12,7 @@ from verifier.engine.wording import state_findings
 from verifier.findings.fault import Fault
 from verifier.findings.records import ClassResult
 from verifier.rules.state import MethodState
-from verifier.slots.timeline import Timeline, timeline_of
+from verifier.slots.timeline import Timeline, timeline_of, timeline_with_reuse
 
 
 class Measurement(NamedTuple):
@@ -33,8 +33,10 @@ def measure_class(session: Session, source: Source, *, list_all: bool, with_slot
     for state in states:
         if not state.is_sound():
             findings += state_findings(state)
-        timeline = timeline_of(cls, state.method) if with_slots and state.fault is None else None
-        if list_all or _differs(state) or (timeline is not None and _shows_reuse(state, timeline)):
+        is_listed, timeline = list_all or _differs(state), None
+        if with_slots and state.fault is None:
+            timeline = timeline_of(cls, state.method) if is_listed else timeline_with_reuse(state)
+        if is_listed or timeline is not None:
             listed.append(state)
             if with_slots:
                 timelines.append(timeline)
@@ -49,7 +51,3 @@ def class_results(session: Session, measurements: list[Measurement]) -> list[Cla
 def _differs(state: MethodState) -> bool:
     stack, locals = state.stack_use, state.locals_use
     return state.fault is not None or stack.needed() != stack.declared or locals.needed() != locals.declared
-
-
-def _shows_reuse(state: MethodState, timeline: Timeline) -> bool:
-    return len(timeline.reused) > 0 or timeline.renumbered_max_locals < state.locals_use.needed()

@@ -3,7 +3,7 @@
 from typing import Final, final
 
 from verifier.classfile.dialect import Dialect
-from verifier.classfile.symbols import OBJECT, Symbol, text_of
+from verifier.classfile.symbols import OBJECT, Symbol, descriptor_in, name_in, pair, text_of
 from verifier.findings.fault import Fault
 from verifier.findings.traits import BROKEN_DEPENDENCY, MISSING_CLASS, leaves_open
 from verifier.frames import types
@@ -26,6 +26,13 @@ class Lattice:
         self.subject: Final = subject
         self.dialect: Final = dialect
         self.doubts: Final[list[LoadedClass]] = []
+        self._comparisons: set[int] | None = None
+
+    def recording(self, comparisons: set[int]) -> "Lattice":
+        """One that notes each comparison that loads a class, to be read with `source_in` and `target_in`."""
+        lattice = Lattice(self._loader, self.subject, self.dialect)
+        lattice._comparisons = comparisons
+        return lattice
 
     def for_inference(self) -> "Lattice":
         return Lattice(self._loader, self.subject, self.dialect.for_inference())
@@ -42,6 +49,11 @@ class Lattice:
         elif self.subject is not None:
             raise Fault(BROKEN_DEPENDENCY, describe_failure(cls))
         return None
+
+    def _load_target(self, source: Type, target: Type) -> LoadedClass | None:
+        if self._comparisons is not None:
+            self._comparisons.add(pair(types.class_in(source), types.class_in(target)))
+        return self.load(target)
 
     def superclass_named(self, name: Symbol) -> LoadedClass | None:
         """Of the class under test."""
@@ -60,7 +72,7 @@ class Lattice:
             return types.is_array(source) and self.is_assignable_component(source, target)
         if types.is_array(source):
             return self._is_array_assignable(source, target)
-        wanted = self.load(target)
+        wanted = self._load_target(source, target)
         if wanted is None or wanted.is_interface():
             return True
         actual = self.load(source)
@@ -77,7 +89,7 @@ class Lattice:
         if is_lenient and types.is_named(types.component_of(array)):
             return False
         # The old verifier takes an array of primitives for an Object, which passes for any interface.
-        wanted = self.load(target)
+        wanted = self._load_target(OBJECT, target)
         return is_lenient and (wanted is None or wanted.is_interface())
 
     def merge(self, first: Type, second: Type) -> Type:
@@ -100,7 +112,7 @@ class Lattice:
         return self._merge_classes(first, second)
 
     def _merge_eagerly(self, first: Type, second: Type) -> Type:
-        one = self.load(first)
+        one = self._load_target(second, first)
         if one is None or one.is_interface():
             return OBJECT if one is not None else types.unknown(types.class_in(first))
         other = self.load(second)
@@ -123,6 +135,14 @@ class Lattice:
 def blind(dialect: Dialect) -> Lattice:
     """A lattice that loads no class."""
     return Lattice(None, None, dialect)
+
+
+def source_in(comparison: int) -> Symbol:
+    return name_in(comparison)
+
+
+def target_in(comparison: int) -> Symbol:
+    return descriptor_in(comparison)
 
 
 def describe_failure(cls: LoadedClass) -> str:

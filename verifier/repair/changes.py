@@ -1,10 +1,11 @@
 """What a repair did to a class, and what stood in its way."""
 
-from typing import Final, NamedTuple, final
+from typing import Final, Literal, NamedTuple, TypeAlias, final
 
 from verifier.classfile.model import ClassFile, Code, Member
 from verifier.findings.fault import Fault
 
+ChangeKind: TypeAlias = Literal["max_stack", "max_locals", "frames", "dead-code", "slots", "slots-kept"]
 MAX_STACK: Final = "max_stack"
 MAX_LOCALS: Final = "max_locals"
 FRAMES: Final = "frames"
@@ -14,10 +15,10 @@ SLOTS_KEPT: Final = "slots-kept"
 
 
 class Change(NamedTuple):
-    """`method` is the name and descriptor; `kind` is one of the constants above."""
+    """`method` is the name and descriptor."""
 
     method: str
-    kind: str
+    kind: ChangeKind
     message: str
 
 
@@ -32,8 +33,9 @@ class Obstacle(NamedTuple):
 
 @final
 class Repair:
-    """`cls` has not been verified. `notes` are the changes that a comparison with the original would not explain.
+    """`notes` are the changes that a comparison with the original would not explain.
 
+    `unverified` has the numbers of the methods that have not yet passed the type checker as they are; None is all.
     Methods with `obstacles` got no frames. Those with `assumptions` got frames that rest on a missing class.
     """
 
@@ -42,6 +44,7 @@ class Repair:
         self.notes: Final[list[Change]] = []
         self.obstacles: Final[list[Obstacle]] = []
         self.assumptions: Final[list[Obstacle]] = []
+        self.unverified: list[int] | None = None
         self.kept_doubtful_table = False
 
 

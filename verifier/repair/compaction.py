@@ -1,120 +1,124 @@
-"""Renumbers the locals of each method that gains by it. Such a method loses its frames, which are then written anew."""
+"""Renumbers the locals of each method that gains by it, unless the JVM would then treat the class otherwise."""
 
-# uncompiled
+from typing import Final, final
 
-import struct
-
-from verifier.classfile import attributes
 from verifier.classfile.model import ClassFile, Code, Member
-from verifier.classfile.pool import Pool
-from verifier.classfile.tables import Variable
-from verifier.classfile.writer import AttributeDraft, CodeDraft, TooLargeError, counted, draft_code
+from verifier.classfile.writer import CodeDraft, PoolDraft, TooLargeError
+from verifier.drivers.choice import check_all
 from verifier.drivers.inference import infer_method
 from verifier.findings.fault import Fault
-from verifier.frames.lattice import blind
-from verifier.repair import annotations
+from verifier.flow.graph import ControlFlow
+from verifier.frames.lattice import Lattice, blind
+from verifier.loading.loader import Loader
 from verifier.repair.changes import SLOTS, SLOTS_KEPT, Change, Repair
-from verifier.repair.editing import LARGEST_U2, ClassEditor, attributes_named, remove_frames
-from verifier.repair.reslotting import Reslotting
+from verifier.repair.editing import ClassEditor, remove_frames, stand_in
+from verifier.repair.framing import Framer
+from verifier.repair.loads import Loads, Verification
+from verifier.repair.mending import set_checked_limits
+from verifier.repair.slot_tables import RenumberedCode
 from verifier.rules.state import MethodState
 from verifier.slots.renumbering import Renumbering
 from verifier.slots.webs import Webs
 
-_VARIABLE_TABLES = (attributes.VARIABLES, attributes.VARIABLE_TYPES)
-_UNDERSTOOD = {attributes.LINE_NUMBERS, attributes.STACK_MAP, *_VARIABLE_TABLES, *annotations.NAMES}
-_LINE = struct.Struct(">2H")
-_VARIABLE = struct.Struct(">5H")
+
+def compact_locals(cls: ClassFile, lattice: Lattice, loader: Loader) -> Repair:
+    """For a class that verifies. So does the result, of which each changed method has been verified again."""
+    candidates = [number for number, method in enumerate(cls.methods) if _has_locals(method)]
+    return _Compaction(cls, lattice, loader).run(candidates) if candidates else Repair(cls)
 
 
-def compact_locals(cls: ClassFile) -> Repair:
-    repair, editor = Repair(cls), ClassEditor(cls)
-    for method in cls.methods:
-        if method.code is None or method.code.max_locals == method.argument_slots():
-            continue
-        try:
-            draft = _compacted(cls, method, method.code)
-        except (Fault, TooLargeError) as error:
-            repair.notes.append(Change(method.label(), SLOTS_KEPT, f"slots not renumbered: {error}"))
-            continue
-        if draft is not None:
-            editor.replace_code(method.code, draft)
-            repair.notes.append(Change(method.label(), SLOTS, "slots renumbered"))
-    repair.cls = editor.finish()
-    return repair
+def _has_locals(method: Member) -> bool:
+    return method.code is not None and method.code.max_locals > method.argument_slots()
 
 
-def _compacted(cls: ClassFile, method: Member, code: Code) -> CodeDraft | None:
-    state = MethodState(cls, method, blind(cls.dialect.for_inference()))
-    renumbering = Renumbering(Webs(infer_method(state)))
-    if renumbering.max_locals >= code.max_locals:
-        return None
-    pool, reslotting = cls.pool, Reslotting(code, renumbering.slots)
-    draft = draft_code(pool, code)
-    if reslotting.has_moved and any(pool.utf8(each.name_index) not in _UNDERSTOOD for each in draft.attributes):
-        raise TooLargeError("the code would grow, and an unknown attribute may hold offsets into it")
-    draft.max_locals, draft.code = renumbering.max_locals, reslotting.code
-    draft.handlers = [
-        row._replace(
-            start=reslotting.moved(row.start), end=reslotting.moved(row.end), target=reslotting.moved(row.target)
-        )
-        for row in draft.handlers
-    ]
-    if cls.dialect.reads_frames:
-        remove_frames(pool, draft)
-    for table in attributes_named(pool, draft, attributes.LINE_NUMBERS):
-        table.body = counted([_LINE.pack(reslotting.moved(at), line) for at, line in _LINE.iter_unpack(table.body[2:])])
-    for name in _VARIABLE_TABLES:
-        _move_variables(pool, attributes_named(pool, draft, name), renumbering, reslotting)
-    _move_annotations(annotations.TypeAnnotations(pool, draft), renumbering, reslotting)
-    return draft
+def _passes_by_frames(cls: ClassFile) -> bool:
+    if cls.dialect.old is None or not cls.dialect.reads_frames:
+        return cls.dialect.reads_frames
+    return all(state.is_sound() for state in check_all(cls, blind(cls.dialect)))
 
 
-def _moved(rows: list[Variable], renumbering: Renumbering, reslotting: Reslotting) -> list[list[Variable]]:
-    return [
-        [
-            row._replace(start=reslotting.moved(start), end=reslotting.moved(end), slot=slot)
-            for start, end, slot in placements
-        ]
-        for row, placements in zip(rows, renumbering.placements(rows), strict=True)
-    ]
+@final
+class _Compaction:
+    """Methods go by their number in the class."""
+
+    def __init__(self, cls: ClassFile, lattice: Lattice, loader: Loader) -> None:
+        self._cls: Final = cls
+        self._lattice: Final = lattice
+        self._loader: Final = loader
+        self._by_frames: Final = _passes_by_frames(cls)
+        self._blind: Final = blind(cls.dialect.for_inference())
+        self._pool: Final = PoolDraft(cls.pool)
+        self._framer: Final = Framer(self._pool, lattice, loader)
+        self._drafts: Final[dict[int, CodeDraft]] = {}
+        self._notes: Final[dict[int, list[Change]]] = {}
+
+    def run(self, candidates: list[int]) -> Repair:
+        for number in candidates:
+            try:
+                self._draft(number)
+            except (Fault, TooLargeError) as error:
+                self._keep(number, str(error))
+        repair = Repair(self._assemble())
+        if self._drafts and self._withdraw_misfits(repair.cls):
+            repair.cls = self._assemble()
+        for notes in self._notes.values():
+            repair.notes.extend(notes)
+        return repair
+
+    def _draft(self, number: int) -> None:
+        method = self._cls.methods[number]
+        state = MethodState(self._cls, method, self._blind)
+        inference = infer_method(state)
+        renumbering = Renumbering(Webs(inference))
+        if renumbering.max_locals >= state.code.max_locals:
+            return
+        renumbered = RenumberedCode(renumbering)
+        draft, notes = renumbered.draft, [Change(method.label(), SLOTS, "slots renumbered")]
+        if self._by_frames:
+            new = MethodState(self._cls, stand_in(method, draft), blind(self._cls.dialect))
+            new.code.debug_slots = min(state.code.debug_slots, renumbering.max_locals)
+            framing = self._framer.write(new, ControlFlow(new.code) if renumbered.has_moved else inference.flow, draft)
+            if framing.obstacle is not None:
+                self._keep(number, framing.obstacle.fault.message)
+                return
+            notes += framing.notes
+        elif self._cls.dialect.reads_frames:
+            remove_frames(self._cls.pool, draft)
+        self._drafts[number], self._notes[number] = draft, notes
+
+    def _keep(self, number: int, why: str) -> None:
+        self._drafts.pop(number, None)
+        self._notes[number] = [Change(self._cls.methods[number].label(), SLOTS_KEPT, f"slots not renumbered: {why}")]
+
+    def _assemble(self) -> ClassFile:
+        editor = ClassEditor(self._cls, self._pool)
+        for number, draft in self._drafts.items():
+            editor.replace_code(_code_of(self._cls.methods[number]), draft)
+        if any(len(notes) > 1 for notes in self._notes.values()):
+            return set_checked_limits(editor.finish()).cls  # The dead code that is now gone may have set a limit.
+        return editor.finish()
+
+    def _withdraw_misfits(self, compacted: ClassFile) -> bool:
+        """The old verifier loads the classes of two references that meet in a slot, even if both are dead."""
+        count = len(self._drafts)
+        before = Verification(self._cls, self._lattice, by_frames=self._by_frames)
+        loads, has_all = Loads(before, self._loader), False
+        for number in list(self._drafts):
+            after = Verification(compacted, self._lattice, by_frames=self._by_frames)
+            if not after.verify(compacted.methods[number]).is_sound():
+                self._keep(number, "the method would no longer verify")
+                continue
+            # Most methods are cleared without looking at their old selves, and nearly all without their neighbours.
+            if not has_all and not loads.cover(after):
+                before.verify(self._cls.methods[number])
+                if not loads.cover(after):
+                    before.passes()
+                    has_all = True
+            if not loads.cover(after):
+                self._keep(number, "the JVM would have to load more classes to verify the method")
+        return len(self._drafts) < count
 
 
-def _move_variables(pool: Pool, tables: list[AttributeDraft], renumbering: Renumbering, reslotting: Reslotting) -> None:
-    """Overlapping rows of one name can shrink to the same row, which the JVM would refuse."""
-    seen = set()
-    for table in tables:
-        if len(table.body) % _VARIABLE.size != 2:
-            continue  # Before version 49, the JVM does not read a LocalVariableTypeTable.
-        rows = list(_VARIABLE.iter_unpack(table.body[2:]))
-        old = [Variable(start, start + length, slot, "", _text(pool, type)) for start, length, _, type, slot in rows]
-        packed = []
-        for (_, _, name, type, _), parts in zip(rows, _moved(old, renumbering, reslotting), strict=True):
-            for part in parts:
-                if (key := (part.start, part.end, part.slot, name)) not in seen:
-                    seen.add(key)
-                    packed.append(_VARIABLE.pack(part.start, part.end - part.start, name, type, part.slot))
-        _check_rows(len(packed))
-        table.body = counted(packed)
-
-
-def _text(pool: Pool, index: int) -> str:
-    pool.utf8(index, "a local variable's type")
-    return pool.text(index)
-
-
-def _move_annotations(table: annotations.TypeAnnotations, renumbering: Renumbering, reslotting: Reslotting) -> None:
-    for annotation in table.of_kind(annotations.INSTRUCTION):
-        annotation.place = reslotting.moved(annotation.place)
-    on_variables = table.of_kind(annotations.VARIABLE)
-    if on_variables:
-        moved = iter(_moved([row for each in on_variables for row in each.variables], renumbering, reslotting))
-        for annotation in on_variables:
-            annotation.variables = [part for _ in annotation.variables for part in next(moved)]
-            annotation.is_dropped = not annotation.variables
-            _check_rows(len(annotation.variables))
-    table.store()
-
-
-def _check_rows(count: int) -> None:
-    if count > LARGEST_U2:
-        raise TooLargeError("a table of variables would have too many rows")
+def _code_of(method: Member) -> Code:
+    assert method.code is not None
+    return method.code

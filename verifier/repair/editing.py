@@ -2,12 +2,12 @@
 
 from typing import Final, final
 
-from librt.strings import BytesWriter, write_i16_be, write_i32_be
-from mypy_extensions import i16, i32, i64
+from librt.strings import BytesWriter, write_i32_be
+from mypy_extensions import i32, i64
 
 from verifier.classfile import attributes
-from verifier.classfile.binary import u4
-from verifier.classfile.model import ClassFile, Code
+from verifier.classfile.binary import u4, write_u2
+from verifier.classfile.model import ClassFile, Code, Member
 from verifier.classfile.pool import Pool
 from verifier.classfile.reader import read_class
 from verifier.classfile.symbols import Symbol
@@ -26,8 +26,8 @@ _LIMITS_BEFORE: Final = 8
 class ClassEditor:
     """Takes at most one edit for each method, in file order."""
 
-    def __init__(self, cls: ClassFile) -> None:
-        self.pool: Final = PoolDraft(cls.pool)
+    def __init__(self, cls: ClassFile, pool: PoolDraft | None = None) -> None:
+        self.pool: Final = PoolDraft(cls.pool) if pool is None else pool
         self._cls: Final = cls
         self._body: Final = BytesWriter()
         self._copied: i64 = cls.pool.end
@@ -37,8 +37,8 @@ class ClassEditor:
         code, max_stack, max_locals = state.code, declarable(state.stack_use), declarable(state.locals_use)
         if max_stack != code.max_stack or max_locals != code.max_locals:
             self._skip(code.start - _LIMITS_BEFORE, 4)
-            write_i16_be(self._body, _signed(max_stack))
-            write_i16_be(self._body, _signed(max_locals))
+            write_u2(self._body, max_stack)
+            write_u2(self._body, max_locals)
 
     def replace_code(self, code: Code, draft: CodeDraft) -> None:
         at, body = code.start - _LENGTH_BEFORE, draft.to_bytes()
@@ -66,8 +66,15 @@ def declarable(use: Extent) -> i64:
     return min(use.needed(), LARGEST_U2)
 
 
-def _signed(value: i64) -> i16:
-    return i16((value ^ 0x8000) - 0x8000)
+def is_declarable(state: MethodState) -> bool:
+    return max(state.stack_use.needed(), state.locals_use.needed()) <= LARGEST_U2
+
+
+def stand_in(method: Member, draft: CodeDraft) -> Member:
+    """The method with the draft's instructions and handlers, to be analysed without reading the class anew."""
+    other = Member(method.start, method.flags, method.name, method.descriptor)
+    other.code = Code(draft.to_bytes(), draft.max_stack, draft.max_locals, _LIMITS_BEFORE, len(draft.code))
+    return other
 
 
 def attributes_named(pool: Pool, draft: CodeDraft, name: Symbol) -> list[AttributeDraft]:

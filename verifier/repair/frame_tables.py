@@ -16,7 +16,7 @@ from verifier.flow.blocks import jump_targets
 from verifier.frames import types
 from verifier.frames.frame import Frame
 from verifier.frames.types import Type
-from verifier.slots.holding import Ranges
+from verifier.slots.ranges import Ranges
 
 # By offset, ascending.
 Frames: TypeAlias = dict[int, Frame]

@@ -21,7 +21,7 @@ from verifier.frames.frame import Frame
 from verifier.frames.lattice import Lattice, describe_failure
 from verifier.frames.types import TOP, Type
 from verifier.loading.loader import Loader
-from verifier.repair.changes import Obstacle, Repair
+from verifier.repair.changes import Obstacle
 from verifier.repair.frame_tables import Frames
 from verifier.repair.uses import Join, trace_uses
 from verifier.rules.state import MethodState
@@ -31,26 +31,43 @@ _STEPS_PER_JOIN: Final = 1_000
 _STEPS_PER_CLASS: Final = 100
 
 
-def settle_joins(
-    inference: Inference, frames: Frames, initial: Frame, lattice: Lattice, loader: Loader, repair: Repair
-) -> bool:
-    """Replace every unknown type in `frames`, or note an obstacle and return False."""
-    _drop_dead_joins(inference, frames)
-    joins = _name_joins(inference.state.budget, frames)
-    if not joins:
-        return True
-    trace_uses(inference, frames, initial, joins, lattice)
-    chooser = _Chooser(inference.state, lattice, loader)
-    chosen: dict[int, int] = {}
-    for name, join in joins.items():
-        chosen[name] = chooser.choose(join)
-        if chosen[name] == TOP:
-            repair.obstacles.append(chooser.obstacle(join))
-            return False
-    repair.assumptions.extend([chooser.obstacle(join) for join in chooser.unproved[:1]])
-    for offset, frame in frames.items():
-        frames[offset] = Frame(_substituted(frame.locals, chosen), _substituted(frame.stack, chosen), frame.flags)
-    return True
+@final
+class Settlement:
+    """`doubt` is a join that needs a missing class: the one that stopped the work, or the first that was guessed."""
+
+    def __init__(self, doubt: Obstacle | None, *, is_settled: bool) -> None:
+        self.doubt: Final = doubt
+        self.is_settled: Final = is_settled
+
+
+@final
+class JoinSettler:
+    def __init__(self, lattice: Lattice, loader: Loader, *, may_assume: bool) -> None:
+        self._lattice: Final = lattice
+        self._loader: Final = loader
+        self._may_assume: Final = may_assume
+
+    def settle(self, inference: Inference, frames: Frames, initial: Frame) -> Settlement:
+        """Replace every unknown type in `frames`."""
+        _drop_dead_joins(inference, frames)
+        joins = _name_joins(inference.state.budget, frames)
+        if not joins:
+            return Settlement(None, is_settled=True)
+        trace_uses(inference, frames, initial, joins, self._lattice)
+        chooser = _Chooser(inference.state, self._lattice, self._loader)
+        chosen: dict[int, int] = {}
+        doubt: Obstacle | None = None
+        for name, join in joins.items():
+            type = chooser.proved(join)
+            if type == TOP:
+                type = chooser.assumed(join) if self._may_assume else TOP
+                if type == TOP:
+                    return Settlement(chooser.obstacle(join), is_settled=False)
+                doubt = doubt or chooser.obstacle(join)
+            chosen[name] = type
+        for offset, frame in frames.items():
+            frames[offset] = Frame(_substituted(frame.locals, chosen), _substituted(frame.stack, chosen), frame.flags)
+        return Settlement(doubt, is_settled=True)
 
 
 def _drop_dead_joins(inference: Inference, frames: Frames) -> None:
@@ -64,9 +81,9 @@ def _drop_dead_joins(inference: Inference, frames: Frames) -> None:
         return
     liveness = Liveness(inference)
     for offset, frame in frames.items():
-        locals = frame.locals[:]
+        locals, block = frame.locals[:], inference.flow.block_at(offset)
         for slot in range(len(locals)):
-            if types.is_named(locals[slot]) and slot in slots and not liveness.is_live(offset, slot):
+            if types.is_named(locals[slot]) and slot in slots and not liveness.is_live(block, slot):
                 locals[slot] = TOP
         frames[offset] = Frame(locals, frame.stack, frame.flags)
 
@@ -117,16 +134,13 @@ def _by_name(classes: set[int]) -> list[int]:
 
 @final
 class _Chooser:
-    """`unproved` are the joins whose type only the missing classes could confirm."""
-
     def __init__(self, state: MethodState, lattice: Lattice, loader: Loader) -> None:
         self._state: Final = state
         self._lattice: Final = lattice
         self._loader: Final = loader
-        self.unproved: Final[list[Join]] = []
 
-    def choose(self, join: Join) -> Type:
-        """Top if there is no telling."""
+    def proved(self, join: Join) -> Type:
+        """Top if that takes a missing class."""
         self._state.budget.charge(_STEPS_PER_CLASS * (len(join.sources) + len(join.uses)))
         only_as_interfaces = all(self._is_interface(use) for use in join.uses)
         if only_as_interfaces and not all(self._loader.load(source).is_platform for source in join.sources):
@@ -134,9 +148,10 @@ class _Chooser:
         common: Type = types.NULL
         for source in _by_name(join.sources):
             common = self._lattice.merge(common, source)
-        if not types.is_unknown(common):
-            return common
-        self.unproved.append(join)
+        return TOP if types.is_unknown(common) else common
+
+    def assumed(self, join: Join) -> Type:
+        """A type that only the missing classes could confirm; top if there is no telling."""
         strictest = self._strictest(join)
         return strictest if strictest != TOP else self._declared_downstream(join)
 

@@ -16,7 +16,6 @@ _LEVEL = 6
 _CHUNK = 1 << 20
 _HAS_DESCRIPTOR = 8
 _DESCRIPTOR = b"PK\x07\x08"
-_ZIP64_FIELD = 1
 _IN_ZIP64 = zips.IN_ZIP64.to_bytes(4)
 _SIGNATURE_FILE = re.compile(rb"META-INF/[^/]+\.SF", re.IGNORECASE)
 
@@ -112,15 +111,10 @@ def _add(buffer: bytearray, at: int, size: int, amount: int) -> None:
         buffer[at : at + size] = (value + amount).to_bytes(size, "little")
 
 
-def _zip64_values(buffer: bytearray, at: int, length: int) -> range:
-    """The positions of the 8-byte values among these extra fields."""
-    end = at + length
-    while at + 4 <= end:
-        kind, size = struct.unpack_from("<2H", buffer, at)
-        if kind == _ZIP64_FIELD:
-            return range(at + 4, min(at + 4 + size, end) - 7, 8)
-        at += 4 + size
-    return range(0)
+def _add_to_zip64(buffer: bytearray, at: int, length: int, amounts: list[int]) -> None:
+    """To the values of the zip64 field, if there is one among these extra fields."""
+    for field, amount in zip(zips.zip64_values(bytes(buffer[at : at + length]), 0, length), amounts, strict=False):
+        _add(buffer, at + field, 8, amount)
 
 
 def _update_record(directory: bytearray, at: int, entry: Entry, packed: Packed | None, growth: int) -> None:
@@ -133,9 +127,7 @@ def _update_record(directory: bytearray, at: int, entry: Entry, packed: Packed |
         _add(directory, field, 4, amount)
     if widened:
         name_length, extra_length = struct.unpack_from("<2H", directory, at + 28)
-        values = _zip64_values(directory, at + zips.RECORD_SIZE + name_length, extra_length)
-        for field, amount in zip(values, widened, strict=False):
-            _add(directory, field, 8, amount)
+        _add_to_zip64(directory, at + zips.RECORD_SIZE + name_length, extra_length, widened)
 
 
 def _write_entry(entry: Entry, packed: Packed, out: IO[bytes]) -> int:
@@ -148,9 +140,7 @@ def _write_entry(entry: Entry, packed: Packed, out: IO[bytes]) -> int:
         struct.pack_into("<I", header, 14, packed.crc)
     for field, amount in zip((22, 18), amounts, strict=True):
         _add(header, field, 4, amount)
-    values = _zip64_values(header, zips.LOCAL_HEADER_SIZE + name_length, extra_length)
-    for field, amount in zip(values, amounts, strict=False):
-        _add(header, field, 8, amount)
+    _add_to_zip64(header, zips.LOCAL_HEADER_SIZE + name_length, extra_length, list(amounts))
     end = data_at + entry.packed_size
     descriptor = _descriptor(entry, packed, end) if flags & _HAS_DESCRIPTOR else b""
     out.writelines([header, packed.data, descriptor])

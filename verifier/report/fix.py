@@ -4,40 +4,34 @@ import json
 from collections.abc import Iterator
 
 from verifier.api.fixing import ClassFix, FixReport
+from verifier.api.overview import Overview
 from verifier.api.results import Strictness
 from verifier.engine.repair_trials import FIXED, LEFT, LOADABLE, UNCHANGED
-from verifier.findings.records import ERROR, Finding
-from verifier.findings.traits import FRAME_MISMATCH, MALFORMED_STACK_MAP, MISSING_FRAME, OK, UNRESOLVED
+from verifier.findings.records import ERROR
+from verifier.findings.traits import FRAMES, OK, UNRESOLVED, traits_of
 from verifier.repair.changes import DEAD_CODE, SLOTS_KEPT, Change
 from verifier.report.json_format import document, finding_object
 from verifier.report.tables import missing_table
 from verifier.report.terminal import coloured, columns, counted, printable
-from verifier.report.text import finding_lines
+from verifier.report.text import example_lines, mendable_lines
 
 # Changes that the user could not have expected are told even without being asked for.
 _ALWAYS_TOLD = {DEAD_CODE, SLOTS_KEPT}
-_FRAME_RULES = {MISSING_FRAME, FRAME_MISMATCH, "bad-frame", MALFORMED_STACK_MAP}
 
 
-def render(fixes: FixReport, lists_all: bool, wrote_frames: bool, is_dry: bool) -> Iterator[str]:
+def render(fixes: FixReport, overview: Overview, *, lists_all: bool, wrote_frames: bool, is_dry: bool) -> Iterator[str]:
     for each in fixes.classes:
         changes = [change for change in each.changes if lists_all or change.kind in _ALWAYS_TOLD]
         if changes:
             yield from _change_lines(each, changes)
-        for finding in each.result.findings:
-            if finding.severity == ERROR and (finding.missing is None or _is_cause(each, finding)):
-                yield from finding_lines(each.result, finding)
-                yield ""
+    for example in overview.examples:
+        yield from example_lines(fixes.report, example)
+    yield from mendable_lines(overview.mendable, "--verbose")
     yield from missing_table(fixes.report, Strictness())
-    if not wrote_frames and any(finding.rule in _FRAME_RULES for _, finding in fixes.report.findings()):
+    if not wrote_frames and any(traits_of(each.finding.rule).lies_in == FRAMES for each in overview.examples):
         yield "help: --frames writes the frames that are missing or wrong"
     if fixes.classes or fixes.report.excluded:
-        yield _summary(fixes, is_dry)
-
-
-def _is_cause(fix: ClassFix, finding: Finding) -> bool:
-    """Other missing classes are only counted."""
-    return fix.outcome in (LEFT, LOADABLE) and finding is fix.result.findings[0]
+        yield _summary(fixes, is_dry=is_dry)
 
 
 def _change_lines(fix: ClassFix, changes: list[Change]) -> list[str]:
@@ -48,7 +42,7 @@ def _change_lines(fix: ClassFix, changes: list[Change]) -> list[str]:
     return [f"{printable(fix.result.name or '')} in {printable(fix.result.source)}", *columns(rows), ""]
 
 
-def _summary(fixes: FixReport, is_dry: bool) -> str:
+def _summary(fixes: FixReport, *, is_dry: bool) -> str:
     outcomes = fixes.outcomes()
     words = {
         FIXED: coloured("to fix" if is_dry else FIXED, OK),

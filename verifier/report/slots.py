@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from verifier.report.terminal import printable
-from verifier.slots.holding import Ranges
+from verifier.report.terminal import columns, printable
+from verifier.slots.ranges import Ranges
 from verifier.slots.timeline import LOCAL, Tenant, Timeline
 
 LEGEND = "In a timeline, = is live, - is dead, and ~ is a dead reference that still keeps its object reachable."
@@ -12,15 +12,13 @@ NO_TIMELINE = "no timeline: the code is unsound, or takes too much work"
 
 _WIDEST_BAR = 32
 _MOST_RANGES = 3
-_WIDEST_PADDED = 60
 
 
 def timeline_lines(timeline: Timeline, max_locals: int | None, indent: str) -> Iterator[str]:
     if timeline.values:
         rows = [("slot", "timeline", "type", "name", "live", "")]
         rows += [_row(value, timeline.length) for value in timeline.values]
-        widths = [min(max(map(len, column)), _WIDEST_PADDED) for column in zip(*rows, strict=True)]
-        yield from [indent + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+        yield from columns(rows, indent)
     yield indent + describe_reuse(timeline, max_locals)
 
 

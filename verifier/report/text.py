@@ -1,7 +1,7 @@
 """The report for people."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from verifier.api.overview import Example, Overview, archive_of
 from verifier.api.results import Report, Strictness
@@ -13,10 +13,11 @@ from verifier.report.terminal import coloured, counted, printable
 
 
 def render(report: Report, overview: Overview, strictness: Strictness) -> Iterator[str]:
-    if len(report.classes) == 1 and report.classes[0].methods:
+    if len(report.classes) == 1 and report.classes[0].methods and not overview.mendable:
         yield from method_table(report.classes[0], is_complete=overview.is_complete)
     for example in overview.examples:
-        yield from _example_lines(report, example)
+        yield from example_lines(report, example)
+    yield from mendable_lines(overview.mendable, "--all")
     yield from missing_table(report, strictness, is_complete=overview.is_complete)
     yield from _unchecked_line(report)
     if overview.groups:
@@ -25,7 +26,14 @@ def render(report: Report, overview: Overview, strictness: Strictness) -> Iterat
         yield summary(report)
 
 
-def _example_lines(report: Report, example: Example) -> Iterator[str]:
+def mendable_lines(mendable: Sequence[Example], option: str) -> Iterator[str]:
+    if mendable:
+        errors, classes = counted(len(mendable), "more error"), len({each.position for each in mendable})
+        remedy = f"`verify fix --frames` mends once the code is sound; {option} lists them"
+        yield from [f"And {errors} in the limits and frames of {counted(classes, 'class')}, which {remedy}.", ""]
+
+
+def example_lines(report: Report, example: Example) -> Iterator[str]:
     result = report.classes[example.position]
     yield from finding_lines(result, example.finding)
     if example.cause is not None:

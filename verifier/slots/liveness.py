@@ -1,25 +1,40 @@
 """Which locals may still be read: a backward analysis over the edges of the control-flow graph."""
 
-from typing import Final, TypeAlias, final
+from typing import Final, final
 
-from verifier.classfile import optable
-from verifier.classfile.decoder import opcode_at, slot_at, slot_width
+from mypy_extensions import i64
+
+from verifier.classfile.model import Code
 from verifier.drivers.inference import Inference
 from verifier.findings.budgets import STEPS_PER_INSTRUCTION
-from verifier.flow.blocks import Block, offsets_in
+from verifier.flow.blocks import Block
 from verifier.flow.graph import ControlFlow
+from verifier.slots.accesses import Access, Bits, accesses_in, bit
 
-# A set of small numbers, with a bit for each.
-Bits: TypeAlias = int
+
+@final
+class BlockSlots:
+    """What a block does with the slots. `live` are those that are live at its start, `caught` at its handlers'."""
+
+    def __init__(self, code: Code, flow: ControlFlow, block: Block) -> None:
+        self.block: Final = block
+        self.accesses: Final = accesses_in(code, block)
+        self.successors: Final = flow.successors(block)
+        self.handlers: Final = flow.handlers(block)
+        self.is_reached = False
+        self.live: Bits = 0
+        self.caught: Bits = 0
+
+    def size(self) -> i64:
+        return 1 + len(self.accesses) + len(self.successors) + len(self.handlers)
 
 
 @final
 class Liveness:
-    """`before[offset]` has a bit for each slot that is live before that instruction; a long or double has two.
+    """A long or double is live in both its slots, and what a handler reads is live throughout its range.
 
-    A block's entry is `before[block.start]`. Only reachable code has entries, and `blocks` are the reachable
-    ones. What a handler reads is live throughout its range. A subroutine counts as returning to all its callers.
-    uninitializedThis gets no special treatment: a declared frame must keep it, live or not.
+    `blocks` are by number; `reached` and `postorder` have the reachable ones. A subroutine counts as returning to
+    all its callers. uninitializedThis gets no special treatment: a declared frame must keep it, live or not.
 
     The inference must have run to its end. The work is charged to its budget, so this can raise a Fault.
     """
@@ -27,38 +42,45 @@ class Liveness:
     def __init__(self, inference: Inference) -> None:
         self.flow: Final = inference.flow
         self.budget: Final = inference.state.budget
-        self.blocks: Final = inference.reached()
-        self.postorder: Final = _postorder(self.flow)
-        self.before: Final[dict[int, Bits]] = {int(block.start): 0 for block in self.blocks}
-        self._cost: Final = STEPS_PER_INSTRUCTION + inference.state.locals_use.needed() // 8
+        # Of one operation on a set of slots.
+        self.cost: Final = STEPS_PER_INSTRUCTION + inference.state.locals_use.needed() // 8
+        self.blocks: Final = [BlockSlots(inference.state.code, self.flow, block) for block in self.flow.blocks]
+        self.postorder: Final = [self.blocks[block.number] for block in _postorder(self.flow)]
+        for each in self.postorder:
+            each.is_reached = True
+        self.reached: Final = [each for each in self.blocks if each.is_reached]
         changed = True
         while changed:
             changed = False
-            for block in self.postorder:
-                changed = self._update(block) or changed
+            for each in self.postorder:
+                changed = self._update(each) or changed
             changed = changed and self.flow.edge_count > 0
 
-    def is_live(self, offset: int, slot: int) -> bool:
-        return self.before.get(offset, 0) >> slot & 1 == 1
+    def live_at(self, block: Block) -> Bits:
+        return self.blocks[block.number].live
 
-    def _update(self, block: Block) -> bool:
-        code, known = self.flow.code, self.before[block.start]
-        successors, handlers = self.flow.successors(block), self.flow.handlers(block)
-        self.budget.charge(self._cost * (block.end - block.start + len(successors) + len(handlers)))
+    def is_live(self, block: Block, slot: i64) -> bool:
+        return self.live_at(block) & bit(slot) != 0
+
+    def _update(self, slots: BlockSlots) -> bool:
+        self.budget.charge(self.cost * slots.size())
         caught: Bits = 0
         live: Bits = 0
-        for handler in handlers:
-            caught |= self.before[handler.start]
-        for successor in successors:
-            live |= self.before[successor.start]
-        for offset in reversed(offsets_in(code, block)):
-            opcode = opcode_at(code, offset)
-            if optable.uses_slot(opcode):
-                slots = bit_run(slot_at(code, offset), slot_width(opcode))
-                live = live & ~slots if optable.family_of(opcode) == optable.STORE else live | slots
-            live |= caught
-            self.before[offset] = live
-        return live != known
+        for handler in slots.handlers:
+            caught |= self.live_at(handler)
+        for successor in slots.successors:
+            live |= self.live_at(successor)
+        position: i64 = len(slots.accesses)
+        while position > 0:
+            position -= 1
+            access: Access = slots.accesses[position]
+            if access.offset != slots.block.last:
+                live |= caught
+            access.live_after = live
+            live = live & ~access.slots() if access.is_store else live | access.slots()
+        known = slots.live
+        slots.live, slots.caught = live | caught, caught
+        return slots.live != known
 
 
 def _postorder(flow: ControlFlow) -> list[Block]:
@@ -67,17 +89,3 @@ def _postorder(flow: ControlFlow) -> list[Block]:
     from verifier.flow.algorithms import postorder
 
     return postorder(flow)
-
-
-def bit_run(first: int, count: int) -> Bits:
-    return (1 << count) - 1 << first
-
-
-def members(bits: Bits) -> list[int]:
-    """In ascending order."""
-    numbers = []
-    while bits != 0:
-        lowest = bits & -bits
-        numbers.append(lowest.bit_length() - 1)
-        bits ^= lowest
-    return numbers

@@ -1,121 +1,154 @@
 """Renumbers a method's locals, so that values which are never live together share a slot."""
 
-from typing import Final, NamedTuple, final
+from typing import Final, final
 
-from verifier.classfile import optable
-from verifier.classfile.decoder import opcode_at, slot_at, slot_width
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from verifier.classfile.intmap import zeros
 from verifier.classfile.symbols import INIT
-from verifier.classfile.tables import Variable
-from verifier.flow.blocks import offsets_in
-from verifier.slots.holding import held_ranges, overlap
+from verifier.slots.accesses import NO_WEB, Access
+from verifier.slots.holding import Holding
+from verifier.slots.ranges import held_ranges
 from verifier.slots.webs import STEPS_PER_LINK, Web, Webs
 
+_UNPLACED: Final = -1
 
-class Placement(NamedTuple):
-    """A stretch of the old code in which a named variable is found in this new slot."""
 
-    start: int
-    end: int
-    slot: int
+@final
+class Placement:
+    """A stretch of the old code in which a variable is found in this slot."""
+
+    def __init__(self, start: i64, end: i64, slot: i64) -> None:
+        self.start: Final = start
+        self.end = end
+        self.slot: Final = slot
 
 
 @final
 class Renumbering:
     """`Renumbering(Webs(inference))`. Offsets are those of the old code. This can raise a Fault for too much work.
 
-    `slots` has the new slot of every load, store, iinc and ret, which may be higher than the old one.
-    Arguments stay put; the slot of a dead one is reused, but never that of `this`. Unreachable code gets slot 0,
-    which is enough for inference; where frames are declared, it must be blanked and the frames computed anew.
-    Where nothing would be gained, `is_gain` is false and every slot stays as it is.
+    Nothing moves into or out of the slots of the arguments, even dead ones: tools read arguments by slot.
+    Unreachable code gets slot 0, which is enough for inference; where frames are declared, it must be blanked
+    and the frames computed anew. Where nothing would be gained, `is_gain` is false and every slot stays as it is.
     """
 
     def __init__(self, webs: Webs) -> None:
-        self._webs: Final = webs
-        code, needed = webs.state.code, int(webs.state.locals_use.needed())
-        accesses = [
-            offset
-            for block in webs.inference.flow.blocks
-            for offset in offsets_in(code, block)
-            if optable.uses_slot(opcode_at(code, offset))
-        ]
+        self.webs: Final = webs
+        needed = webs.state.locals_use.needed()
         shifts = _best_shifts(webs)
-        dead_width = max([int(slot_width(opcode_at(code, at))) for at in accesses if at not in webs.at], default=0)
-        reached = max(_extent(webs, shifts), dead_width)
+        reached = max(_extent(webs, shifts), _dead_width(webs))
         self.is_gain: Final = reached < needed and not _overwrites_uninitialized_this(webs)
         self.max_locals: Final = reached if self.is_gain else needed
-        self.shifts: Final = shifts if self.is_gain else [0] * len(shifts)
-        self.slots: Final = {offset: self._new_slot(offset) for offset in accesses}
+        self.shifts: Final = shifts if self.is_gain else zeros(len(shifts))
+        self._stays: dict[int, list[Placement]] | None = None
 
-    def _new_slot(self, offset: int) -> int:
-        slot, web = int(slot_at(self._webs.state.code, offset)), self._webs.at.get(offset)
-        if web is None:
-            return 0 if self.is_gain else slot
-        return slot + self.shifts[web.number]
+    def new_slot(self, access: Access) -> i64:
+        """It may be higher than the old one."""
+        if access.web == NO_WEB:
+            return i64(0) if self.is_gain else access.slot
+        return access.slot + self.shifts[access.web]
 
-    def placements(self, variables: list[Variable]) -> list[list[Placement]]:
-        """For each row of the LocalVariableTable, the rows that replace it: none, one or several.
+    def placements(self, variable: Placement, width: i64) -> list[Placement]:
+        """The rows that replace one of the LocalVariableTable: none, one or several.
 
         A variable ends where its slot is taken over, so that a debugger never shows another value under its name.
         """
-        if not self.is_gain:
-            return [[Placement(row.start, row.end, row.slot)] for row in variables]
-        webs = self._webs
-        before, after = held_ranges(webs, [0] * len(self.shifts)), held_ranges(webs, self.shifts)
-        stays: dict[int, list[Placement]] = {}
-        for web in webs.all:
-            for start, end in overlap(before.get(web.number, []), after.get(web.number, [])):
-                stays.setdefault(web.slot, []).append(Placement(start, end, web.slot + self.shifts[web.number]))
-        for each in stays.values():
-            each.sort()
-        return [self._place(row, stays.get(row.slot, [])) for row in variables]
-
-    def _place(self, row: Variable, stays: list[Placement]) -> list[Placement]:
-        self._webs.budget.charge(STEPS_PER_LINK * len(stays))
-        width = 2 if row.descriptor in ("J", "D") else 1
+        if not self.is_gain or variable.slot + width <= self.webs.argument_slots:
+            return [variable]
         placed: list[Placement] = []
+        stays = self._stays_in(variable.slot)
+        self.webs.budget.charge(STEPS_PER_LINK * len(stays))
         for stay in stays:
-            start, end = max(stay.start, row.start), min(stay.end, row.end)
+            start, end = max(stay.start, variable.start), min(stay.end, variable.end)
             if start < end and stay.slot + width <= self.max_locals:
                 if placed and placed[-1].end == start and placed[-1].slot == stay.slot:
-                    start = placed.pop().start
-                placed.append(Placement(start, end, stay.slot))
+                    placed[-1].end = end
+                else:
+                    placed.append(Placement(start, end, stay.slot))
         return placed
 
+    def _stays_in(self, old_slot: i64) -> list[Placement]:
+        if self._stays is None:
+            webs = self.webs
+            held = held_ranges(webs.liveness, Holding(webs, zeros(len(webs.all))), Holding(webs, self.shifts))
+            self._stays = {}
+            for number, ranges in held.items():
+                web = webs.all[number]
+                stays = self._stays.setdefault(web.slot, [])
+                for start, end in ranges:
+                    stays.append(Placement(start, end, web.slot + self.shifts[web.number]))
+            for stays in self._stays.values():
+                if len(stays) > 1:
+                    stays.sort(key=_start_of)
+        return self._stays.get(old_slot, [])
 
-def _best_shifts(webs: Webs) -> list[int]:
+
+def _start_of(placement: Placement) -> int:
+    return placement.start
+
+
+def _slot_of(web: Web) -> int:
+    return web.slot
+
+
+def _best_shifts(webs: Webs) -> vec[i64]:
     """Colouring is greedy. In the order of the slots nothing moves up; in that of the code it often packs tighter."""
-    movable = [web for web in webs.all if not web.is_argument]
-    in_code_order = sorted(movable, key=lambda web: web.accesses[0])
-    by_slot, by_code = _shifts(webs, sorted(in_code_order, key=lambda web: web.slot)), _shifts(webs, in_code_order)
+    movable = [web for web in webs.in_code_order if web.slot >= webs.argument_slots]
+    by_code = _shifts(webs, movable)
+    if all(movable[number - 1].slot <= movable[number].slot for number in range(1, len(movable))):
+        return by_code
+    by_slot = _shifts(webs, sorted(movable, key=_slot_of))
     return by_code if _extent(webs, by_code) < _extent(webs, by_slot) else by_slot
 
 
-def _shifts(webs: Webs, order: list[Web]) -> list[int]:
-    shifts = [0] * len(webs.all)
-    is_placed = [web.is_argument for web in webs.all]
+def _shifts(webs: Webs, order: list[Web]) -> vec[i64]:
+    shifts, places = zeros(len(webs.all)), zeros(len(webs.all))
+    room: i64 = webs.argument_slots
+    for web in webs.all:
+        places[web.number] = web.slot if web.slot < webs.argument_slots else _UNPLACED
+        room += web.end - web.slot
+    # For each slot, the turn of the last web for which a rival has it.
+    taken = zeros(room)
+    turn: i64 = 0
     for web in order:
-        taken = set()
+        turn += 1
         for number in web.rivals:
-            if is_placed[number]:
+            if places[number] != _UNPLACED:
                 rival = webs.all[number]
-                for slot in range(rival.slot, rival.end):
-                    taken.add(slot + shifts[number])
-        lowest = free = 0 if webs.state.method.is_static() else 1
+                for slot in range(places[number], places[number] + rival.end - rival.slot):
+                    taken[slot] = turn
+        lowest = free = webs.argument_slots
         while free - lowest < web.end - web.slot:
             free += 1
-            if free - 1 in taken:
+            if taken[free - 1] == turn:
                 lowest = free
-        shifts[web.number], is_placed[web.number] = lowest - web.slot, True
+        places[web.number], shifts[web.number] = lowest, lowest - web.slot
     return shifts
 
 
-def _extent(webs: Webs, shifts: list[int]) -> int:
-    return max([web.end + shifts[web.number] for web in webs.all], default=0)
+def _extent(webs: Webs, shifts: vec[i64]) -> i64:
+    extent: i64 = 0
+    for web in webs.all:
+        extent = max(extent, web.end + shifts[web.number])
+    return extent
+
+
+def _dead_width(webs: Webs) -> i64:
+    width: i64 = 0
+    for slots in webs.liveness.blocks:
+        if not slots.is_reached:
+            for access in slots.accesses:
+                width = max(width, access.end - access.slot)
+    return width
 
 
 def _overwrites_uninitialized_this(webs: Webs) -> bool:
     """Such a constructor's frames may depend on a copy of `this` that nothing reads."""
-    code = webs.state.code
-    return webs.state.method.name == INIT and any(
-        slot_at(code, offset) == 0 and optable.family_of(opcode_at(code, offset)) == optable.STORE for offset in webs.at
-    )
+    if webs.state.method.name == INIT:
+        for slots in webs.liveness.reached:
+            for access in slots.accesses:
+                if access.is_store and access.slot == 0:
+                    return True
+    return False

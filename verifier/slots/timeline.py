@@ -1,10 +1,11 @@
 """A method's slots over its code: what lives in each, and what only lingers there."""
 
-from typing import NamedTuple
+from typing import Final, Literal, NamedTuple, TypeAlias, final
 
-from verifier.classfile import optable
-from verifier.classfile.decoder import instruction_length, opcode_at
+from mypy_extensions import i64
+
 from verifier.classfile.describing import describe_descriptor
+from verifier.classfile.intmap import zeros
 from verifier.classfile.model import ClassFile, Member
 from verifier.classfile.tables import Variable, variables
 from verifier.drivers.inference import infer_method
@@ -12,13 +13,17 @@ from verifier.findings.fault import Fault
 from verifier.frames import types
 from verifier.frames.lattice import blind
 from verifier.rules.state import MethodState
-from verifier.slots.holding import Ranges, held_ranges, overlap, ranges_of
+from verifier.slots.accesses import has_store
+from verifier.slots.holding import Holding
+from verifier.slots.ranges import Ranges, gaps, held_ranges, live_ranges, overlap, united
 from verifier.slots.renumbering import Renumbering
+from verifier.slots.stored_types import stored_types
 from verifier.slots.webs import STEPS_PER_LINK, Web, Webs
 
-THIS = "this"
-ARGUMENT = "argument"
-LOCAL = "local"
+Role: TypeAlias = Literal["this", "argument", "local"]
+THIS: Final = "this"
+ARGUMENT: Final = "argument"
+LOCAL: Final = "local"
 
 
 class Tenant(NamedTuple):
@@ -32,7 +37,7 @@ class Tenant(NamedTuple):
     width: int
     type: str
     name: str | None
-    role: str
+    role: Role
     held: Ranges
     live: Ranges
     pinned: Ranges
@@ -50,109 +55,158 @@ class Timeline(NamedTuple):
 
 def timeline_of(cls: ClassFile, method: Member) -> Timeline | None:
     """Loads no class. None if the code is unsound, or takes too much work."""
-    assert method.code is not None
-    state = MethodState(cls, method, blind(cls.dialect.for_inference()))
     try:
-        webs = Webs(infer_method(state, {}))
-        renumbering = Renumbering(webs)
-        values = _values(webs, renumbering.shifts)
+        return _Tenancy(_renumbering(cls, method)).timeline()
     except Fault:
         return None
-    return Timeline(state.code.length, values, _reused(values), renumbering.max_locals)
 
 
-def _values(webs: Webs, shifts: list[int]) -> list[Tenant]:
-    held, live = held_ranges(webs, [0] * len(shifts)), ranges_of(webs.liveness, webs.liveness.before)
-    values = []
-    for row, group in _by_variable(webs):
-        first = min(group, key=lambda web: web.number)
-        stored = sorted({type for web in group for type in _stored_types(webs, web)})
-        holds = _united([span for web in group for span in held.get(web.number, [])])
-        webs.budget.charge(len(live.get(first.slot, [])))
-        is_read = overlap(holds, live.get(first.slot, []))
-        has_object = any(types.is_reference(type) and type != types.NULL for type in stored)
-        values.append(
-            Tenant(
-                first.slot,
-                first.end - first.slot,
-                " or ".join([types.describe(t) for t in stored])
-                if row is None
-                else describe_descriptor(row.descriptor),
-                None if row is None else row.name,
-                _role(webs.state.method, first),
-                holds,
-                is_read,
-                overlap(holds, _gaps(is_read, webs.state.code.length)) if has_object else [],
-                sorted({web.slot + shifts[web.number] for web in group}),
-            )
+def timeline_with_reuse(measured: MethodState) -> Timeline | None:
+    """The same for a sound method, but only if it reuses a slot or could."""
+    needed = measured.locals_use.needed()
+    if needed == measured.method.argument_slots() and not has_store(measured.code):
+        return None
+    try:
+        renumbering = _renumbering(measured.cls, measured.method)
+        is_gain = renumbering.max_locals < needed
+        if not is_gain and not _shares_a_slot(renumbering.webs):
+            return None
+        tenancy = _Tenancy(renumbering)
+        return tenancy.timeline() if is_gain or tenancy.reused else None
+    except Fault:
+        return None
+
+
+def _renumbering(cls: ClassFile, method: Member) -> Renumbering:
+    return Renumbering(Webs(infer_method(MethodState(cls, method, blind(cls.dialect.for_inference())))))
+
+
+def _shares_a_slot(webs: Webs) -> bool:
+    is_taken = zeros(webs.state.locals_use.needed())
+    for web in webs.all:
+        for slot in range(web.slot, web.end):
+            if is_taken[slot] != 0:
+                return True
+            is_taken[slot] = 1
+    return False
+
+
+@final
+class _Group:
+    """The webs of one variable, or a web that has no name. `first` has the lowest number."""
+
+    def __init__(self, variable: Variable | None, first: Web) -> None:
+        self.variable: Final = variable
+        self.first = first
+        self.webs: Final[list[Web]] = []
+
+
+@final
+class _Tenancy:
+    def __init__(self, renumbering: Renumbering) -> None:
+        self._renumbering: Final = renumbering
+        self._webs: Final = renumbering.webs
+        self._groups: Final = _by_variable(self._webs)
+        self.reused: Final = _reused(self._groups)
+
+    def timeline(self) -> Timeline:
+        webs = self._webs
+        holding = Holding(webs, zeros(len(webs.all)))
+        held, live = held_ranges(webs.liveness, holding, holding), live_ranges(webs.liveness)
+        stored = stored_types(webs)
+        values = [self._tenant(group, held, live, stored) for group in sorted(self._groups, key=_slot_of)]
+        return Timeline(webs.state.code.length, values, self.reused, self._renumbering.max_locals)
+
+    def _tenant(
+        self, group: _Group, held: dict[int, Ranges], live: dict[int, Ranges], stored: list[list[int]]
+    ) -> Tenant:
+        state, shifts = self._webs.state, self._renumbering.shifts
+        first, variable = group.first, group.variable
+        if len(group.webs) == 1:
+            kinds, holds = stored[first.number], held.get(first.number, [])
+            new_slots: list[int] = [first.slot + shifts[first.number]]
+        else:
+            kinds = [type for web in group.webs for type in stored[web.number]]
+            holds = united([span for web in group.webs for span in held.get(web.number, [])])
+            new_slots = sorted({int(web.slot + shifts[web.number]) for web in group.webs})
+        live_in_slot = live.get(first.slot, [])
+        state.budget.charge(len(live_in_slot))
+        is_read = overlap(holds, live_in_slot)
+        has_object = any(types.is_reference(type) and type != types.NULL for type in kinds)
+        return Tenant(
+            first.slot,
+            first.end - first.slot,
+            _either(kinds) if variable is None else describe_descriptor(variable.descriptor),
+            None if variable is None else variable.name,
+            _role(state.method, first),
+            holds,
+            is_read,
+            overlap(holds, gaps(is_read, state.code.length)) if has_object else [],
+            new_slots,
         )
-    return sorted(values, key=lambda value: value.slot)
 
 
-def _by_variable(webs: Webs) -> list[tuple[Variable | None, list[Web]]]:
+def _slot_of(group: _Group) -> int:
+    return group.first.slot
+
+
+def _either(kinds: list[int]) -> str:
+    """Classes go by name, since the numbers of symbols differ from run to run."""
+    if len(kinds) == 1:
+        return types.describe(kinds[0])
+    kinds = list(set(kinds))
+    named = sorted([types.describe(type) for type in kinds if types.is_named(type)])
+    return " or ".join([types.describe(type) for type in sorted(kinds) if not types.is_named(type)] + named)
+
+
+def _by_variable(webs: Webs) -> list[_Group]:
     """In the order of the code. Compilers cut one variable into several rows, so rows count by name and type."""
     rows: dict[int, list[Variable]] = {}
     for each in variables(webs.state.cls, webs.state.code):
         rows.setdefault(each.slot, []).append(each)
-    groups: dict[object, tuple[Variable | None, list[Web]]] = {}
-    for web in sorted(webs.all, key=lambda web: -1 if web.is_argument else web.accesses[0]):
-        row = _row_of(webs.state, web, rows.get(web.slot, []))
-        key = web.number if row is None else (row.slot, row.name, row.descriptor)
-        groups.setdefault(key, (row, []))[1].append(web)
-    return list(groups.values())
+    groups: list[_Group] = []
+    named: dict[object, _Group] = {}
+    for web in [web for web in webs.all if web.is_argument] + webs.in_code_order:
+        row = _row_of(webs, web, rows.get(web.slot, []))
+        group = _Group(row, web)
+        if row is not None:
+            group = named.setdefault((row.slot, row.name, row.descriptor), group)
+        if not group.webs:
+            groups.append(group)
+        group.webs.append(web)
+        if web.number < group.first.number:
+            group.first = web
+    return groups
 
 
-def _row_of(state: MethodState, web: Web, rows: list[Variable]) -> Variable | None:
+def _row_of(webs: Webs, web: Web, rows: list[Variable]) -> Variable | None:
     """A variable's range starts after its first store, and may end with its last."""
-    offsets = [0] if web.is_argument else [at + int(instruction_length(state.code, at)) for at in web.accesses[:1]]
-    for offset in offsets + web.accesses:
-        state.budget.charge(STEPS_PER_LINK * len(rows))
-        for row in rows:
-            if row.start <= offset < row.end:
-                return row
+    row = _row_at(webs, rows, i64(0) if web.is_argument else web.accesses[0].following)
+    for access in web.accesses:
+        if row is not None or not rows:
+            break
+        row = _row_at(webs, rows, access.offset)
+    return row
+
+
+def _row_at(webs: Webs, rows: list[Variable], offset: i64) -> Variable | None:
+    webs.budget.charge(STEPS_PER_LINK * len(rows))
+    for row in rows:
+        if row.start <= offset < row.end:
+            return row
     return None
 
 
-def _stored_types(webs: Webs, web: Web) -> list[int]:
-    state, trace = webs.state, webs.inference.trace
-    assert trace is not None
-    stored: list[int] = [_argument_type(state, web.slot)] if web.is_argument else []
-    for offset in web.accesses:
-        if optable.family_of(opcode_at(state.code, offset)) == optable.STORE:
-            stack = trace[offset].stack
-            stored.append(stack[len(stack) - (2 if types.is_upper_half(stack[len(stack) - 1]) else 1)])
-    return stored
-
-
-def _argument_type(state: MethodState, slot: int) -> int:
-    number = slot if state.method.is_static() else slot - 1
-    return state.cls.name if number < 0 else types.argument_type(types.signature_of(state.method.descriptor), number)
-
-
-def _role(method: Member, web: Web) -> str:
+def _role(method: Member, web: Web) -> Role:
     if not web.is_argument:
         return LOCAL
     return THIS if web.slot == 0 and not method.is_static() else ARGUMENT
 
 
-def _united(spans: Ranges) -> Ranges:
-    united: Ranges = []
-    for start, end in sorted(spans):
-        if united and united[-1][1] >= start:
-            united[-1] = (united[-1][0], max(end, united[-1][1]))
-        else:
-            united.append((start, end))
-    return united
-
-
-def _gaps(spans: Ranges, length: int) -> Ranges:
-    return list(zip([0] + [end for _, end in spans], [start for start, _ in spans] + [length], strict=True))
-
-
-def _reused(values: list[Tenant]) -> list[int]:
+def _reused(groups: list[_Group]) -> list[int]:
     seen: set[int] = set()
     reused: set[int] = set()
-    for value in values:
-        for slot in range(value.slot, value.slot + value.width):
+    for group in groups:
+        for slot in range(group.first.slot, group.first.end):
             (reused if slot in seen else seen).add(slot)
     return sorted(reused)

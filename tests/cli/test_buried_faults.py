@@ -1,0 +1,48 @@
+"""A generator leaves limits and frames to `verify fix`, and makes one real mistake."""
+
+import pytest
+from support.commands import cli
+from support.samples import class_bytes, jar
+from support.stripping import strip
+
+SOUND = "".join(f"method static f{number}(I)V\niload_0, ifeq out, out: return\n" for number in range(9))
+LACKS_A_POP = "method static g(I)V\nnop, top: iload_0, ifeq out, iconst_1, goto top, out: return"
+WRONG_CLASS = "method static g(ILOther;)LBase;\niload_0, ifeq out, out: aload_1, areturn"
+COMMANDS = [[], ["fix", "--dry-run"], ["fix", "--dry-run", "--frames"]]
+
+
+def program(folder, method):
+    text = f"class Base\n{SOUND}class Other\n{SOUND}class Prog extends Base\n{SOUND}{method}\nclass Sub extends Other"
+    classes = zip(("Base", "Other", "Prog", "Sub"), class_bytes(text, 61), strict=True)
+    return jar(folder / "a.jar", {f"{name}.class": strip(data) for name, data in classes})
+
+
+def errors(out):
+    return [line.partition(":")[0] for line in out.splitlines() if line.startswith("error[")]
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize(
+    ("method", "rule", "cause"),
+    [(LACKS_A_POP, "stack-height-mismatch", "this pushes int"), (WRONG_CLASS, "operand-type", "expected Base")],
+    ids=["a pop", "a class"],
+)
+def test_the_real_fault_is_shown_alone_with_its_cause(tmp_path, command, method, rule, cause):
+    run = cli(*command, program(tmp_path, method))
+    assert (run.status, errors(run.out), cause in run.out) == (1, [f"error[{rule}]"], True)
+    assert ("more errors in the limits and frames of" in run.out) == ("--frames" not in command)
+
+
+@pytest.mark.parametrize("command", [["--all"], ["fix", "--dry-run", "--verbose"]])
+def test_a_full_list_starts_with_the_real_fault(tmp_path, command):
+    first, *others = errors(cli(*command, program(tmp_path, LACKS_A_POP)).out)
+    assert (first, others.count("error[missing-frame]")) == ("error[stack-height-mismatch]", 28)
+
+
+def test_sound_code_is_told_what_it_lacks(tmp_path):
+    run = cli(program(tmp_path, ""))
+    assert ("error[missing-frame]" in errors(run.out), "more errors in the limits" in run.out) == (True, False)
+
+
+def test_the_report_for_programs_keeps_to_what_the_jvm_meets(tmp_path):
+    assert "stack-height-mismatch" not in cli(program(tmp_path, LACKS_A_POP), "--format", "json").out

@@ -106,6 +106,7 @@ def test_code_that_can_have_no_frames_is_never_passed():
 def test_unreachable_code_is_replaced_with_a_warning():
     outcome = cli("asm", text_file("class A\nmethod static f()V\nreturn, return"), "-o", ".")
     assert "Max.jasm:2: f()V: unreachable code from 1 to 2 now only throws" in outcome.err
+    assert cli("limits", "Max.jasm").err == outcome.err
 
 
 def test_an_edited_method_gets_limits_and_frames_that_fit():

@@ -48,6 +48,6 @@ def command(
     with progress_bar() as progress:
         found = limits(paths, environment, all=all or None, slots=slots, exclude=exclude, jobs=jobs, progress=progress)
     relay(line for text in found.report.session.texts for line in text.transcript)
-    complain_of(found.report.problems)
+    complain_of(found.report.problems, [each for text in found.report.session.texts for each in text.warnings])
     print_lines(_RENDERERS[format](found))
     return found.exit_status(exact=exact)

@@ -8,7 +8,8 @@ from verifier.api import exempting
 from verifier.api.results import BAD_INPUT, FAILED, Report
 from verifier.api.sessions import Inputs, open_session
 from verifier.classpath.source import Source
-from verifier.crosscheck.survey import DEFAULT_RUNS, Survey, Surveyor, SurveyPlan, combined
+from verifier.crosscheck.outcome import DEFAULT_RUNS, Survey, SurveyPlan, combined
+from verifier.crosscheck.survey import Surveyor
 from verifier.engine.environment import Environment
 from verifier.engine.gather import gather
 from verifier.engine.judge import Judgement, judge

@@ -16,10 +16,11 @@ from verifier.findings.traits import REJECTED
 from verifier.interpreter import launch, utf16
 from verifier.interpreter.entry import word_for
 from verifier.interpreter.launch import Ending
-from verifier.interpreter.machine import Console, Machine
+from verifier.interpreter.machine import Machine
 from verifier.interpreter.meter import CHAR_BYTES, DEFAULT_MEBIBYTES, DEFAULT_STEPS, Allowance, Meter
 from verifier.interpreter.model.platform import Model
 from verifier.interpreter.signals import ClassRefused
+from verifier.interpreter.surroundings import Console
 from verifier.interpreter.tracing import Event, Tracer, size_of_event
 
 REFUSED = "refused"
@@ -39,7 +40,7 @@ class Peak(NamedTuple):
 class RunResult(NamedTuple):
     """`out` and `err` hold what no writer took. `refused` is a class that the run needed and did not pass.
 
-    `events` is the trace, if it was to be kept.
+    `events` is the trace, if it was to be kept. `warnings` are the assembler's, for a class given as text.
     """
 
     ending: Ending
@@ -49,6 +50,7 @@ class RunResult(NamedTuple):
     peaks: list[Peak]
     refused: ClassResult | None
     events: list[Event] | None = None
+    warnings: Sequence[str] = ()
 
     def exit_status(self) -> int:
         if self.refused is not None:
@@ -105,6 +107,7 @@ def run(
             peaks=[] if tracer is None else _peaks(tracer),
             refused=refused,
             events=events if trace is True else None,
+            warnings=[warning for text in session.texts for warning in text.warnings],
         )
 
 

@@ -77,6 +77,7 @@ def command(
         out, err = _Screen(sys.stdout), _Screen(sys.stderr)
         result = start(out=out.write, err=err.write, trace=out.write_event if trace else None)
         _print_ending(result, out, err)
+    complain_of([], result.warnings)
     return result.exit_status()
 
 

@@ -1,13 +1,14 @@
 """Cross-checks every method of one class."""
 
 from collections.abc import Callable
-from typing import Final, NamedTuple, final
+from typing import Final, final
 from zlib import crc32
 
 from verifier.classfile.model import ClassFile, Member
 from verifier.classfile.symbols import bytes_of
 from verifier.crosscheck.agreement import Judge
 from verifier.crosscheck.exploration import Exploration
+from verifier.crosscheck.outcome import Disagreement, Survey, SurveyPlan, Unfinished
 from verifier.crosscheck.steering import Steering
 from verifier.drivers.choice import inferred
 from verifier.findings.fault import Fault
@@ -15,55 +16,6 @@ from verifier.frames.frame import Frame
 from verifier.frames.lattice import Lattice
 from verifier.interpreter.code import Body, RuntimePool
 from verifier.interpreter.types import Lineage, Types
-
-DEFAULT_RUNS: Final = 2
-
-
-class SurveyPlan(NamedTuple):
-    """Each method runs once for each of `runs` seeds, counted from `seed`. `only` is part of `p/A.run(J)I`."""
-
-    seed: int
-    runs: int
-    only: str
-
-
-class Disagreement(NamedTuple):
-    source: str
-    method: str
-    offset: int
-    seed: int
-    message: str
-
-
-class Unfinished(NamedTuple):
-    """A method for which inference ends in a fault, so that it can be checked only up to there."""
-
-    source: str
-    method: str
-    offset: int
-    reason: str
-
-
-class Survey(NamedTuple):
-    methods: int
-    methods_at_max_stack: int
-    instructions: int
-    covered_instructions: int
-    steps: int
-    disagreements: list[Disagreement]
-    unfinished: list[Unfinished]
-
-
-def combined(surveys: list[Survey]) -> Survey:
-    return Survey(
-        sum([each.methods for each in surveys]),
-        sum([each.methods_at_max_stack for each in surveys]),
-        sum([each.instructions for each in surveys]),
-        sum([each.covered_instructions for each in surveys]),
-        sum([each.steps for each in surveys]),
-        [disagreement for each in surveys for disagreement in each.disagreements],
-        [unfinished for each in surveys for unfinished in each.unfinished],
-    )
 
 
 @final

@@ -1,14 +1,12 @@
 """The world of `verify run`: a real heap, real calls, and classes initialized on first use."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import Final, NamedTuple, Protocol, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
 from verifier.classfile import opcodes as op
 from verifier.classfile import pool as tags
-from verifier.classfile.decoder import Instruction
 from verifier.classfile.symbols import symbol_of
 from verifier.interpreter import meter as costs
 from verifier.interpreter import utf16
@@ -20,36 +18,11 @@ from verifier.interpreter.linking import preparation, resolution, selection
 from verifier.interpreter.linking.registry import Library, Registry
 from verifier.interpreter.meter import Meter
 from verifier.interpreter.signals import Thrown, not_modelled
+from verifier.interpreter.surroundings import Console, PlatformModel, Watcher
 from verifier.interpreter.throwables import MAX_TRACE_LENGTH, Details, StackEntry
-from verifier.interpreter.types import REFERENCE, STRING, Type, Types
+from verifier.interpreter.types import STRING, Type, Types
 from verifier.interpreter.values import NULL, Instance, Value, zero_of
 from verifier.interpreter.world import World
-
-
-class Console(NamedTuple):
-    """What System.out and System.err write with. Each is given UTF-16 units."""
-
-    out: Callable[[str], None]
-    err: Callable[[str], None]
-
-
-class PlatformModel(Protocol):
-    def members(self, machine: "Machine", type: Type) -> dict[str, Native]: ...
-
-    def polymorphic(self, machine: "Machine", site: Site) -> Native | None: ...
-
-    def call_site(self, machine: "Machine", constants: RuntimePool, index: int) -> Native: ...
-
-    def constant(self, machine: "Machine", constants: RuntimePool, index: int) -> Value:
-        """A method type, method handle or dynamic constant."""
-
-
-class Watcher(Protocol):
-    """Sees a run as it goes. The last of `frames` is the one concerned."""
-
-    def entered(self, frames: list[Activation]) -> None: ...
-
-    def stepped(self, frames: list[Activation], instruction: Instruction, thrown: Instance | None) -> None: ...
 
 
 @final
@@ -271,17 +244,7 @@ class Machine(World):
         return slots
 
     def cast(self, instance: Instance, type: Type) -> Value:
-        source, target = instance.type.java_name(), type.java_name()
-        source_home, target_home = self._home(instance.type), self._home(type)
-        homes = f"{source} is in {source_home}; {target} is in {target_home}"
-        if source_home == target_home:
-            homes = f"{source} and {target} are in {source_home}"
-        raise self.error("ClassCastException", f"class {source} cannot be cast to class {target} ({homes})")
-
-    def _home(self, type: Type) -> str:
-        if type.innermost().tag == REFERENCE and self.load(type.innermost()).constants is not None:
-            return "unnamed module of loader 'app'"
-        return "module java.base of loader 'bootstrap'"
+        raise self.error("ClassCastException", self.registry.describe_failed_cast(instance.type, type))
 
     def enter_monitor(self, frame: Activation, reference: Value) -> None:
         self.meter.reserve(costs.SLOT_BYTES)

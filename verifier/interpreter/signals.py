@@ -1,3 +1,4 @@
+# uncompiled
 """The ways in which execution leaves its straight path."""
 
 from verifier.findings.records import ClassResult

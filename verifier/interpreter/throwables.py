@@ -1,3 +1,4 @@
+# uncompiled
 """What a throwable holds."""
 
 from typing import Final, NamedTuple, final

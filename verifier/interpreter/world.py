@@ -1,7 +1,5 @@
 """All that lies outside a frame. The instructions have checked each operand's type before they ask."""
 
-from abc import ABC, abstractmethod
-
 from mypy_extensions import i64
 
 from verifier.interpreter.activation import Activation
@@ -11,7 +9,7 @@ from verifier.interpreter.types import Type
 from verifier.interpreter.values import Instance, Value
 
 
-class World(ABC):
+class World:
     """A reference passed in may be null. Any method may raise Thrown."""
 
     def branch(self, frame: Activation, offset: i64) -> i64:
@@ -25,49 +23,49 @@ class World(ABC):
     def error(self, name: str, message: str | None = None) -> Thrown:
         return Thrown(self.new_error(name, message))
 
-    @abstractmethod
     def new_error(self, name: str, message: str | None = None) -> Instance:
         """One of the JVM's own exceptions, by its name within java.lang or in full."""
+        raise NotImplementedError
 
-    @abstractmethod
     def constant(self, constants: RuntimePool, index: i64) -> Value:
         """A loadable constant."""
+        raise NotImplementedError
 
-    @abstractmethod
-    def allocate(self, type: Type) -> Instance: ...
+    def allocate(self, type: Type) -> Instance:
+        raise NotImplementedError
 
-    @abstractmethod
     def get_field(self, site: Site, holder: Value | None) -> Value:
         """A static field has no holder."""
+        raise NotImplementedError
 
-    @abstractmethod
-    def put_field(self, site: Site, holder: Value | None, value: Value) -> None: ...
+    def put_field(self, site: Site, holder: Value | None, value: Value) -> None:
+        raise NotImplementedError
 
-    @abstractmethod
     def invoke(self, operation: i64, site: Site, arguments: list[Value]) -> Value:
         """The receiver comes first. A void method gives VOID."""
+        raise NotImplementedError
 
-    @abstractmethod
-    def invoke_dynamic(self, constants: RuntimePool, index: int, arguments: list[Value]) -> Value: ...
+    def invoke_dynamic(self, constants: RuntimePool, index: int, arguments: list[Value]) -> Value:
+        raise NotImplementedError
 
-    @abstractmethod
-    def new_array(self, type: Type, lengths: list[int]) -> Instance: ...
+    def new_array(self, type: Type, lengths: list[int]) -> Instance:
+        raise NotImplementedError
 
-    @abstractmethod
-    def array_length(self, array: Value) -> int: ...
+    def array_length(self, array: Value) -> int:
+        raise NotImplementedError
 
-    @abstractmethod
-    def get_element(self, array: Value, index: int, tag: i64) -> Value: ...
+    def get_element(self, array: Value, index: int, tag: i64) -> Value:
+        raise NotImplementedError
 
-    @abstractmethod
-    def put_element(self, array: Value, index: int, value: Value) -> None: ...
+    def put_element(self, array: Value, index: int, value: Value) -> None:
+        raise NotImplementedError
 
-    @abstractmethod
     def cast(self, instance: Instance, type: Type) -> Value:
         """The outcome of a checkcast to a type that the instance does not have."""
+        raise NotImplementedError
 
-    @abstractmethod
-    def enter_monitor(self, frame: Activation, reference: Value) -> None: ...
+    def enter_monitor(self, frame: Activation, reference: Value) -> None:
+        raise NotImplementedError
 
-    @abstractmethod
-    def exit_monitor(self, frame: Activation, reference: Value) -> None: ...
+    def exit_monitor(self, frame: Activation, reference: Value) -> None:
+        raise NotImplementedError

@@ -13,7 +13,7 @@ from verifier.interpreter.classes import RuntimeClass, RuntimeField, RuntimeMeth
 from verifier.interpreter.code import Native, RuntimePool, Site, member_key
 from verifier.interpreter.signals import ClassRefused, Thrown
 from verifier.interpreter.throwables import CAUSE, details_of
-from verifier.interpreter.types import Lineage, Type
+from verifier.interpreter.types import REFERENCE, Lineage, Type
 from verifier.interpreter.values import Instance, zero_of
 from verifier.interpreter.world import World
 
@@ -69,6 +69,18 @@ class Registry:
         thrown = self.error(refusal.error, str(refusal))
         details_of(thrown.throwable).refusal = refusal
         return thrown
+
+    def describe_failed_cast(self, source: Type, target: Type) -> str:
+        one, other = source.java_name(), target.java_name()
+        homes = f"{one} is in {self._home(source)}; {other} is in {self._home(target)}"
+        if self._home(source) == self._home(target):
+            homes = f"{one} and {other} are in {self._home(source)}"
+        return f"class {one} cannot be cast to class {other} ({homes})"
+
+    def _home(self, type: Type) -> str:
+        if type.innermost().tag == REFERENCE and self.load(type.innermost()).constants is not None:
+            return "unnamed module of loader 'app'"
+        return "module java.base of loader 'bootstrap'"
 
     def load(self, type: Type) -> RuntimeClass:
         if type not in self._classes:

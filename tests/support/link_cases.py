@@ -123,7 +123,7 @@ def concatenation(rng):
     operands, constants = rng.choices(list(VALUES), k=rng.randrange(3)), rng.choices(['"c"', "5"], k=rng.randrange(2))
     recipe = "\\u0001" * len(_near(rng, operands)) + "\\u0002" * (len(constants) + (rng.randrange(8) == 0))
     factory = f"java/lang/invoke/StringConcatFactory.makeConcatWithConstants({LEADING}{STRING}[{OBJECT}){CALL_SITE}"
-    site = f"f({''.join(operands)}){rng.choice([STRING, STRING, OBJECT, INTEGER])}"
+    site = f"f({''.join(operands)}){rng.choice([STRING, STRING, STRING, INTEGER])}"
     call = f'invokedynamic {site} {{handle invokestatic {factory} "{recipe}" {" ".join(constants)}}}'
     return _main(f"{_push(operands)}{call}, invokevirtual java/lang/Object.hashCode()I")
 

@@ -23,9 +23,9 @@ def _letter(type: Type) -> str | None:
 
 def always_converts(source: Type, target: Type) -> bool:
     """Without a cast. Neither is void."""
-    if target.tag == REFERENCE and (source.tag == REFERENCE or _letter(target) is None):
+    if target.tag == REFERENCE:
         return boxed(source).is_subtype_of(target)
-    return str(_letter(target)) in set(_WIDENS_TO.get(_letter(source) or "", ""))
+    return target.descriptor in _WIDENS_TO.get(_letter(source) or "", "")
 
 
 def may_convert(source: Type, target: Type) -> bool:
@@ -39,8 +39,6 @@ def is_convertible(source: Type, target: Type) -> bool:
     """As a method handle judges it, which can drop a result or make one up."""
     if UNUSABLE in (source.tag, target.tag):
         return True
-    if source.tag != REFERENCE and target.tag == REFERENCE:
-        return boxed(source).is_subtype_of(target)
     if source.tag == REFERENCE and target.tag != REFERENCE and boxed(target).is_subtype_of(source):
         return True
     return always_converts(source, target) or source.tag == target.tag == REFERENCE
@@ -52,9 +50,7 @@ def adapted(machine: Machine, value: Value, source: Type, target: Type) -> Value
     if source.tag != REFERENCE:
         if target.tag != REFERENCE:
             return convert(value, target.tag)
-        letter = _letter(target) or source.descriptor
-        content = machine.types.of(letter)
-        return boxes.box(machine, letter, to_python(content, convert(value, content.tag)))
+        return boxes.box(machine, source.descriptor, to_python(source, value))
     if target.tag == REFERENCE:
         return checked_cast(machine, value, target)
     box = machine.instance(value)

@@ -241,6 +241,8 @@ def _value(directory: bytes, at: i64, field: i64) -> i64:
 def _zip64_end_defect(tail: bytes, zip64: i64, end: i64, tail_at: i64) -> str | None:
     if zip64 == end:
         return None
+    if end + END_SIZE + le2(tail, end + 20) != len(tail):
+        return "it is a zip64 archive with other bytes after its end"
     if read_i64_le(tail, zip64 + ZIP64_END_SIZE + 8) != tail_at + zip64:
         return "it is a zip64 archive whose offsets do not count what stands before it, such as a launch script"
     if (

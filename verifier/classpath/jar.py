@@ -97,7 +97,7 @@ class Jar(Origin):
             return self._read_signatures().certificates(source.path)
         return _NO_CERTIFICATES
 
-    def admit(self, entry: Entry) -> None:
+    def admit(self, entry: Source) -> None:
         """Raises a Fault if Java would not take this class from the jar, whatever the class holds."""
         if self.defect is not None:
             raise Fault(UNUSABLE_JAR, f"Java cannot use {self.short_label()}: {self.defect}")
@@ -107,7 +107,7 @@ class Jar(Origin):
             package_of(entry.name) or self._signature_files or b"main-class" in self._manifest_data.lower()
         ):
             raise Fault(UNUSABLE_JAR, f"Java cannot use {self.short_label()}: {_unreadable_manifest(fault.message)}")
-        if self._signature_files:
+        if self._signature_files and isinstance(entry, Entry):
             signatures = self._read_signatures()
             if signatures.fault is not None:
                 raise signatures.fault.detached()

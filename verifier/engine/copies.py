@@ -1,22 +1,21 @@
 """Findings on classes of which the class path holds more than one copy."""
 
-# uncompiled
-
-import re
 from collections.abc import Callable
-from contextlib import suppress
+from typing import Final
 
 from verifier.classfile.symbols import symbol_of, text_of
 from verifier.classpath.archive import Entry
 from verifier.classpath.source import NOT_AN_INPUT, Origin, Source
 from verifier.engine.session import Session, Subject
 from verifier.findings.fault import Fault
-from verifier.findings.records import DEPENDS_ON_COPY, ERROR, WARNING, Finding
+from verifier.findings.records import ERROR, WARNING, Finding
+from verifier.loading.hierarchy import LoadedClass
+
+Findings = tuple[Finding, ...]
 
 # Each costs one more judgement of a class that has already failed.
-_MOST_RIVALS = 4
-_NAME = re.compile(r"[^\s.,;:()\[\]\"']+")
-_BEFORE_NAME_IN_DESCRIPTOR = re.compile(r"^[BCDFIJSZ]*L")
+_MOST_RIVALS: Final = 4
+_AROUND_NAMES: Final = str.maketrans(".,;:()[]", " " * 8)
 
 
 def shadow_warnings(session: Session, source: Source, origin: Origin) -> list[Finding]:
@@ -49,36 +48,47 @@ def _lies_in_place(session: Session, source: Source) -> bool:
 def _differ(one: Source, other: Source) -> bool:
     if isinstance(one, Entry) and isinstance(other, Entry):
         return one.crc != other.crc or one.size != other.size
-    with suppress(Fault):
+    try:
         return one.read() != other.read()
-    return True
+    except Fault:
+        return True
 
 
 def with_copies_named(
-    session: Session, subject: Subject, findings: list[Finding], judge_again: Callable[[Subject], list[Finding]]
-) -> list[Finding]:
+    session: Session, subject: Subject, findings: Findings, judge_again: Callable[[Subject], Findings]
+) -> Findings:
     """An error that is gone once another archive comes first says so."""
     errors = [finding for finding in findings if finding.severity == ERROR]
+    if not errors or subject.loader.scope.preferred is not None:
+        return findings
     notes: dict[Finding, str] = {}
     for rival, note in list(_rivals(subject, errors).items())[:_MOST_RIVALS]:
         remaining = {(each.rule, each.method, each.offset) for each in judge_again(session.reopen(subject, rival))}
         notes = {each: note for each in errors if (each.rule, each.method, each.offset) not in remaining} | notes
-    return [each._replace(message=each.message + notes[each]) if each in notes else each for each in findings]
+    return tuple([each._replace(message=each.message + notes[each]) if each in notes else each for each in findings])
 
 
 def _rivals(subject: Subject, errors: list[Finding]) -> dict[Origin, str]:
-    """The archives with another copy of a class that the errors may turn on: one they name, or a supertype."""
-    loader = subject.loader
-    text = " ".join(f"{each.message} {each.expected} {each.found} {each.target}" for each in errors)
-    words = [name for word in _NAME.findall(text) for name in (word, _BEFORE_NAME_IN_DESCRIPTOR.sub("", word))]
-    named = [cls for word in dict.fromkeys(words) if (cls := loader.loaded(symbol_of(word))) is not None]
+    """The archives with another copy of a class that the errors may turn on, each with the note that names it."""
     rivals: dict[Origin, str] = {}
-    for cls in dict.fromkeys(each for start in [*named, subject.loaded] for each in (start, *start.all_supertypes())):
+    for cls in _involved(subject, errors):
         winner = cls.source
         if winner is None or winner.origin is None or cls is subject.loaded:
             continue
-        for copy in loader.scope.copies(cls.name, loader.release):
+        for copy in subject.loader.scope.copies(cls.name, subject.loader.release):
             if copy.origin and copy.origin is not winner.origin and copy.origin not in rivals and _differ(winner, copy):
                 both = f"Java takes the one in {winner.origin.label}, and not the one in {copy.origin.label}"
-                rivals[copy.origin] = f"{DEPENDS_ON_COPY} of {text_of(cls.name)} wins: {both}"
+                rivals[copy.origin] = f"; this depends on which copy of {text_of(cls.name)} wins: {both}"
     return rivals
+
+
+def _involved(subject: Subject, errors: list[Finding]) -> list[LoadedClass]:
+    """The classes that the errors name and the class under test, with their supertypes."""
+    text = " ".join([f"{each.target} {each.expected} {each.found} {each.message}" for each in errors])
+    named = []
+    for word in dict.fromkeys(text.translate(_AROUND_NAMES).split()):
+        cls = subject.loader.loaded(symbol_of(word))
+        if cls is not None:
+            named.append(cls)
+    named.append(subject.loaded)
+    return list(dict.fromkeys([each for cls in named for each in [cls, *cls.all_supertypes()]]))

@@ -7,6 +7,7 @@ from verifier.classfile.names import package_of
 from verifier.classfile.symbols import bytes_of, text_of
 from verifier.classpath.archive import Entry
 from verifier.classpath.jar import FIRST_VERSIONED_RELEASE, Jar
+from verifier.classpath.source import NOT_AN_INPUT
 from verifier.engine.session import Session, Subject
 from verifier.findings.records import ERROR, WARNING, Finding
 
@@ -19,7 +20,7 @@ def placement_findings(session: Session, subject: Subject) -> list[Finding]:
     # With a release, that Java alone counts, and the class's own version is held against it.
     if source.release != 0 and session.jvm.release == ANY_RELEASE:
         findings += _version_findings(source.release, subject.cls)
-    if origin.first_number == source.number and source.has_code:
+    if origin.first_number == source.number and source.number != NOT_AN_INPUT:
         if isinstance(origin, Jar):
             findings += _manifest_warnings(origin)
         if origin.module_descriptors:

@@ -7,7 +7,7 @@ from mypy_extensions import i64
 from verifier.classfile.names import package_of
 from verifier.classfile.reader import declared_name
 from verifier.classfile.symbols import Symbol, text_of
-from verifier.classpath.archive import Entry, OpenFiles
+from verifier.classpath.archive import OpenFiles
 from verifier.classpath.inputs import Inputs
 from verifier.classpath.jar import FIRST_VERSIONED_RELEASE, Jar
 from verifier.classpath.libraries import ClassPath
@@ -59,7 +59,7 @@ class Scope(Place):
         origin = source.origin
         if origin is None or source.is_platform:
             return
-        if isinstance(origin, Jar) and isinstance(source, Entry):
+        if isinstance(origin, Jar):
             origin.admit(source)
         scope = self
         while scope._parent is not None and (scope.application is None or scope.application is not origin.application):
@@ -88,13 +88,21 @@ class Scope(Place):
             raise Fault("mixed-signers", f"the class {how}, and Java lets only one of them into the package {where}")
 
     def _find_keeper(self, package: bytes) -> Source | None:
-        """The first class of the package that is sealed or signed, and that nothing shadows."""
+        """The first class of the package that is sealed or signed, and that Java gets as far as defining."""
         for jar in self.guards:
             for source in jar.classes_in(package):
                 if jar.manifest().seals(package) or jar.certificates(source):
-                    if self.find(source.name, self._release) is source:
+                    if self.find(source.name, self._release) is source and _is_admitted(jar, source):
                         return source
         return None
+
+
+def _is_admitted(jar: Jar, source: Source) -> bool:
+    try:
+        jar.admit(source)
+    except Fault:
+        return False
+    return True
 
 
 def versions_seen_by(release: i64) -> i64:

@@ -56,6 +56,8 @@ class OpenFiles:
     """Keeps the archives last used open. A forked process opens its own, as it would share positions."""
 
     def __init__(self) -> None:
+        # Every file that it has read from.
+        self.paths: Final[set[str]] = set()
         self._files: dict[str, BinaryIO] = {}
         self._process = os.getpid()
         # Entries are mostly read in order, so a read that follows on from the last one reads ahead.
@@ -87,6 +89,7 @@ class OpenFiles:
         if file is None:
             if len(self._files) >= _MOST_OPEN_FILES:
                 self._files.pop(next(iter(self._files))).close()
+            self.paths.add(path)
             file = self._files[path] = open(path, "rb", buffering=0)
         return file
 

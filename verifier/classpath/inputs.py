@@ -47,7 +47,7 @@ class Inputs:
         self.spans: Final[list[InputSpan]] = []
         self.problems: Final[list[str]] = []
         self.warnings: Final[list[str]] = []
-        self.paths: Final[list[str]] = []
+        self.class_files: Final[list[str]] = []
         # The first is the class path that all other inputs share. Each comes after its parent.
         self.applications: Final = [Application(None)]
         self.in_memory: Final[list[Source]] = []
@@ -82,7 +82,6 @@ class Inputs:
             raise InputError(f"{path}: this is not a regular file")
         suffix = os.path.splitext(path)[1].lower()
         if suffix != SUFFIX:
-            self.paths.append(path)
             archive = open_archive(path, self._files)
             magic = archive.read(0, len(MAGIC))
             if suffix in _SOURCE_SUFFIXES:
@@ -132,7 +131,7 @@ class Inputs:
 
     def _add_loose(self, folder: str, paths: list[str], below: str | None, application: Application) -> None:
         if paths:
-            self.paths.extend(paths)
+            self.class_files.extend(paths)
             self._add_classes(self.trees.sources(folder, paths, below, application))
 
     def _add_classes(self, sources: list[Source]) -> None:

@@ -24,8 +24,6 @@ class ClassPath(Place):
     def __init__(self, files: OpenFiles) -> None:
         self.warnings: Final[list[str]] = []
         self.jars: Final[list[Jar]] = []
-        # Every file that it tried to open.
-        self.paths: Final[list[str]] = []
         self._files: Final = files
         self._places: Final[list[Place]] = []
         self._expected: i64 = 0
@@ -113,7 +111,6 @@ class ClassPath(Place):
             if stat.S_ISDIR(mode):
                 origin = Origin(path, path)
             elif stat.S_ISREG(mode):
-                self.paths.append(path)
                 origin = read_jar(open_archive(path, self._files), path)
             else:
                 raise InputError(f"{path}: this is not a regular file")

@@ -39,14 +39,14 @@ class Environment:
         self.enable_preview = enable_preview
         self.add_exports, self.add_opens = _values(add_exports), _values(add_opens)
         self.add_modules = tuple(name for value in _values(add_modules) for name in value.split(",") if name)
-        self._files = OpenFiles()
-        self.platform = open_platform(self.jdk, release, self.add_modules, self._files)
+        self.files = OpenFiles()
+        self.platform = open_platform(self.jdk, release, self.add_modules, self.files)
         self.release = self.platform.release if release is None and jdk is not None else release
         # What `java` would warn of in these options.
         self.remarks: list[str] = []
         if self.add_exports or self.add_opens:
             self._grant_exports()
-        self.class_path = ClassPath(self._files)
+        self.class_path = ClassPath(self.files)
         for element in self.elements:
             self.class_path.add(element)
 
@@ -60,7 +60,7 @@ class Environment:
 
     def close(self) -> None:
         """Close the archives. A later call opens them again."""
-        self._files.close()
+        self.files.close()
 
     def __enter__(self) -> Self:
         return self

@@ -68,7 +68,7 @@ class Session:
         self.jvm: Final = Jvm(release, enable_preview=environment.enable_preview, checks_limits=checks_limits)
         scopes = Scopes(inputs, environment.class_path, environment.platform, release, self.files)
         self.lookup: Final = Lookup(inputs, scopes, self.jvm)
-        self._input_files: Final = inputs.paths
+        self._class_files: Final = inputs.class_files
         self._loaders: Final[dict[Scope, list[Loader]]] = {}
         self._kept_scopes: Final[list[Scope]] = []
         self.resolvers: Final = Resolvers()
@@ -124,8 +124,8 @@ class Session:
         )
 
     def files_read(self) -> list[str]:
-        """The inputs' files and the archives on the class path. Classes in its folders are found only by name."""
-        return self._input_files + self.lookup.scopes.paths + self.environment.class_path.paths
+        """The inputs, the class path's archives and the JDK's. Classes in class path folders are found by name."""
+        return [*self._class_files, *self.files.paths, *self.environment.files.paths]
 
     def _loader(self, scope: Scope, release: i64) -> Loader:
         loaders = self._loaders.get(scope)

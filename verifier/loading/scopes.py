@@ -117,13 +117,10 @@ class Scopes:
     def __init__(
         self, inputs: Inputs, class_path: ClassPath, platform: Platform, release: i64, files: OpenFiles
     ) -> None:
-        # The files that manifests brought in.
-        self.paths: Final[list[str]] = []
         self._by_application: Final[dict[Application, Scope]] = {}
         for application in inputs.applications:
             members = ClassPath(files)
             members.add_members(application)
-            self.paths.extend(members.paths)
             parent = None if application.parent is None else self._by_application[application.parent]
             places: list[Place] = [members]
             places += [Folder(root) for root in inputs.trees.roots if root.application is application]

@@ -11,8 +11,6 @@ from verifier.findings.fault import Fault
 from verifier.findings.records import ERROR, WARNING, Finding
 from verifier.loading.hierarchy import LoadedClass
 
-Findings = tuple[Finding, ...]
-
 # Each costs one more judgement of a class that has already failed.
 _MOST_RIVALS: Final = 4
 _AROUND_NAMES: Final = str.maketrans(".,;:()[]", " " * 8)
@@ -55,8 +53,8 @@ def _differ(one: Source, other: Source) -> bool:
 
 
 def with_copies_named(
-    session: Session, subject: Subject, findings: Findings, judge_again: Callable[[Subject], Findings]
-) -> Findings:
+    session: Session, subject: Subject, findings: list[Finding], judge_again: Callable[[Subject], tuple[Finding, ...]]
+) -> list[Finding]:
     """An error that is gone once another archive comes first says so."""
     errors = [finding for finding in findings if finding.severity == ERROR]
     if not errors or subject.loader.scope.preferred is not None:
@@ -65,7 +63,7 @@ def with_copies_named(
     for rival, note in list(_rivals(subject, errors).items())[:_MOST_RIVALS]:
         remaining = {(each.rule, each.method, each.offset) for each in judge_again(session.reopen(subject, rival))}
         notes = {each: note for each in errors if (each.rule, each.method, each.offset) not in remaining} | notes
-    return tuple([each._replace(message=each.message + notes[each]) if each in notes else each for each in findings])
+    return [each._replace(message=each.message + notes[each]) if each in notes else each for each in findings]
 
 
 def _rivals(subject: Subject, errors: list[Finding]) -> dict[Origin, str]:

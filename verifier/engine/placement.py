@@ -8,6 +8,7 @@ from verifier.classfile.symbols import bytes_of, text_of
 from verifier.classpath.archive import Entry
 from verifier.classpath.jar import FIRST_VERSIONED_RELEASE, Jar
 from verifier.classpath.source import NOT_AN_INPUT
+from verifier.engine.copies import shadow_warnings
 from verifier.engine.session import Session, Subject
 from verifier.findings.records import ERROR, WARNING, Finding
 
@@ -30,8 +31,6 @@ def placement_findings(session: Session, subject: Subject) -> list[Finding]:
     if origin.application is not None and origin.application.parent is None:
         findings += _platform_warnings(subject)
     if subject.loader.scope.preferred is not None:
-        from verifier.engine.copies import shadow_warnings
-
         findings += shadow_warnings(session, source, origin)
     return findings
 

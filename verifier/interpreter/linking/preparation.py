@@ -10,7 +10,7 @@ from verifier.interpreter.linking.registry import Registry, has_default_methods,
 from verifier.interpreter.signals import ClassRefused, Thrown
 from verifier.interpreter.values import Value
 
-Caller = Callable[[RuntimeMethod, list[Value]], Value]
+Invoker = Callable[[RuntimeMethod, list[Value]], Value]
 
 
 def verify(registry: Registry, cls: RuntimeClass) -> None:
@@ -27,7 +27,7 @@ def verify(registry: Registry, cls: RuntimeClass) -> None:
     cls.is_verified = True
 
 
-def initialize(registry: Registry, cls: RuntimeClass, call: Caller) -> None:
+def initialize(registry: Registry, cls: RuntimeClass, call: Invoker) -> None:
     if cls.is_initialized:
         return
     if cls.is_erroneous:
@@ -44,7 +44,7 @@ def initialize(registry: Registry, cls: RuntimeClass, call: Caller) -> None:
         raise registry.error("ExceptionInInitializerError", cause=thrown.throwable) from None
 
 
-def _run_initializers(registry: Registry, cls: RuntimeClass, constants: RuntimePool, call: Caller) -> None:
+def _run_initializers(registry: Registry, cls: RuntimeClass, constants: RuntimePool, call: Invoker) -> None:
     for field in constants.cls.fields:
         index = tables.constant_value(constants.cls, field)
         if index is not None:

@@ -1,8 +1,12 @@
-"""The wheel's build step: compiles the hot packages with mypyc. An editable install stays plain Python."""
+"""The wheel's build step: compiles the hot packages with mypyc.
+
+An editable install stays plain Python, and so does one on a machine without a C compiler.
+"""
 
 import hashlib
 import importlib.metadata
 import os
+import re
 import shutil
 import sys
 import sysconfig
@@ -11,34 +15,37 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-# Each group becomes one shared library, within which calls are direct and can be inlined.
-GROUPS = {
-    "verifier._core": [
-        "findings",
-        "classfile",
-        "classpath",
-        "jdk",
-        "loading",
-        "flow",
-        "frames",
-        "rules",
-        "drivers",
-        "links",
-    ],
-    "verifier._tools": ["diagnosis", "slots", "lint", "engine"],
-    "verifier._repair": ["repair"],
-    "verifier._machine": ["interpreter", "crosscheck"],
-}
+# One shared library holds them all. Only so can mypyc prove that an attribute is always set, and skip that check.
+LIBRARY = "verifier._compiled"
+PACKAGES = [
+    "findings", "classfile", "classpath", "jdk", "loading", "flow", "frames", "rules", "drivers", "links",
+    "diagnosis", "slots", "lint", "engine", "repair", "interpreter", "crosscheck",
+]  # fmt: skip
 # A module that gains nothing from compiling opts out, which keeps the build short.
 OPT_OUT = "# uncompiled"
 
-GCC_FLAGS = ["-fno-semantic-interposition", "-fvisibility=hidden", "-fno-plt"]
-# mypyc's error handling makes a one-line function look too large to inline, and the core is made of those.
-GCC_CORE_FLAGS = ["-O3", "--param=max-inline-insns-auto=130", "--param=inline-unit-growth=200"]
+GCC_FLAGS = [
+    "-fno-semantic-interposition", "-fno-plt",
+    # mypyc's error handling makes a one-line function look too large to inline, and the core is made of those.
+    "--param=max-inline-insns-auto=80", "--param=inline-unit-growth=100",
+    "-flto=auto",  # Spreads the one large file over all cores.
+]  # fmt: skip
+# Half of mypyc's output runs once, at import, or only passes a call on from plain Python. Optimising that never pays.
+SELDOM_RUN = re.compile(r"^(?=PyObject \*CPyPy_.*\{$|char CPyDef_\w+__top_level__\(void\) \{$)", re.MULTILINE)
+UNOPTIMISED = '__attribute__((cold, optimize("O0"))) '
 
 
-def modules(packages: list[str]) -> list[str]:
-    files = (file for package in packages for file in Path("verifier", package).rglob("*.py"))
+def compiler() -> str:
+    return os.environ.get("CC") or sysconfig.get_config_var("CC") or ""
+
+
+def lacks_compiler() -> bool:
+    """On Windows, only the build itself can tell."""
+    return bool(compiler()) and shutil.which(compiler().split()[0]) is None
+
+
+def modules() -> list[str]:
+    files = (file for package in PACKAGES for file in Path("verifier", package).rglob("*.py"))
     return sorted(
         str(file)
         for file in files
@@ -46,24 +53,26 @@ def modules(packages: list[str]) -> list[str]:
     )
 
 
+def tune_for_gcc(library: Any) -> None:
+    library.extra_compile_args = [*library.extra_compile_args, *GCC_FLAGS]
+    library.extra_link_args = [*library.extra_link_args, "-O2", *GCC_FLAGS]
+    for source in map(Path, library.sources):
+        source.write_text(SELDOM_RUN.sub(UNOPTIMISED, source.read_text(encoding="utf-8")), encoding="utf-8")
+
+
 def compile_into(folder: Path) -> list[Path]:
     from mypyc.build import mypycify
     from setuptools import Distribution
 
-    groups: list[tuple[list[str], str | None]] = [
-        (files, name) for name, packages in GROUPS.items() if (files := modules(packages))
-    ]
     extensions = mypycify(
-        [f"--cache-dir={folder / 'types'}", *(file for files, _ in groups for file in files)],
-        separate=groups,
+        [f"--cache-dir={folder / 'types'}", *modules()],
+        group_name=LIBRARY,
         opt_level="2",
         debug_level="0",
         target_dir=str(folder / "c"),
     )
-    for extension in extensions:
-        if "gcc" in (os.environ.get("CC") or sysconfig.get_config_var("CC") or "") and sys.platform == "linux":
-            flags = GCC_FLAGS + (GCC_CORE_FLAGS if extension.name.startswith("verifier._core") else [])
-            extension.extra_compile_args = [*extension.extra_compile_args, *flags]
+    if "gcc" in compiler() and sys.platform == "linux":
+        tune_for_gcc(next(extension for extension in extensions if extension.name.startswith(LIBRARY)))
     build = Distribution({"ext_modules": extensions}).get_command_obj("build_ext")
     build.build_lib, build.build_temp = str(folder / "lib"), str(folder / "objects")
     build.parallel = os.cpu_count()
@@ -83,6 +92,9 @@ def fingerprint() -> str:
 class CompileWithMypyc(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         if version == "editable":
+            return
+        if lacks_compiler():
+            self.app.display_warning(f"{compiler()} was not found, so verify stays plain Python, and is much slower")
             return
         # The last build is used again only if nothing at all has changed.
         folder = Path("build", sys.implementation.cache_tag)

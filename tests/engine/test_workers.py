@@ -8,11 +8,9 @@ import time
 from pathlib import Path
 
 import pytest
+from support.commands import ENVIRONMENT
 from support.samples import bad, good, jar
 
-import verifier
-
-ENVIRONMENT = os.environ | {"PYTHONPATH": str(Path(verifier.__file__).parents[1])}
 # The command line, but with the worker announcing itself and then waiting.
 STALLED = """
 import os, sys, time
@@ -93,3 +91,28 @@ def test_a_closed_pipe(large_jar):
     process = start("from verifier.cli import main; main()", large_jar, "--format", "json")
     process.stdout.close()
     assert (process.stderr.read(), process.wait()) == ("", 141)
+
+
+IN_A_POOL = """
+import multiprocessing, sys
+from functools import partial
+from verifier import api
+if __name__ == "__main__":
+    with multiprocessing.get_context(sys.argv[1]).Pool(1) as pool:
+        print(len(pool.apply(partial(api.verify, jobs=2), [sys.argv[2]]).classes))
+"""
+
+
+@pytest.mark.parametrize("method", [pytest.param("fork", marks=needs_fork), "spawn"])
+def test_jobs_in_a_worker_of_the_hosts_pool(large_jar, method):
+    assert start(IN_A_POOL, method, large_jar).communicate(timeout=60) == ("2600\n", "")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sets a POSIX limit")
+@pytest.mark.parametrize("method", [pytest.param("fork", marks=needs_fork), "spawn"])
+def test_few_open_files_are_enough(large_jar, method):
+    """macOS allows 256, and counts each semaphore as one."""
+    limit = "import resource as r, _multiprocessing as s; r.setrlimit(r.RLIMIT_NOFILE, (32, 32)); s.SemLock = None; "
+    process = start(limit + WITH_METHOD.format(method), "limits", large_jar, "--jobs", 3)
+    out, err = process.communicate()
+    assert (process.returncode, err, "2,600" in out) == (1, "", True)

@@ -1,5 +1,6 @@
 """What holds of the graph of any method, and what its algorithms say of known ones."""
 
+import networkx
 from hypothesis import assume, given, settings
 from support.generated import randoms
 from support.random_classes import tangle
@@ -70,6 +71,16 @@ def test_the_edges_are_the_transfers_between_instructions(flow):
     assert set(flow.graph().edges(keys=True)) == jumps | throws
     followed = {(block.start, successor.start) for block in flow.blocks for successor in flow.successors(block)}
     assert followed == {(source, target) for source, target, _ in jumps}
+
+
+@quick
+@given(flows)
+def test_the_graph_is_as_networkx_itself_would_build_it(flow):
+    ours, theirs = flow.graph(), networkx.MultiDiGraph()
+    theirs.add_nodes_from(ours)
+    theirs.add_edges_from(ours.edges(keys=True, data=True))
+    assert (ours.nodes, ours.succ, ours.pred) == (theirs.nodes, theirs.succ, theirs.pred)
+    assert all(ours.succ[source][target][key] is ours.pred[target][source][key] for source, target, key in ours.edges)
 
 
 @quick

@@ -9,8 +9,7 @@ from verifier.api.results import BAD_INPUT
 from verifier.cli.check import command
 from verifier.cli.dispatch import PipeClosedError
 from verifier.cli.output import complain, relay
-from verifier.engine.workers import WorkerError
-from verifier.findings.fault import InputError
+from verifier.findings.fault import InputError, WorkerError
 
 INTERNAL_ERROR = 70
 INTERRUPTED = 130

@@ -76,6 +76,10 @@ class Session:
         self.neighbours: Final[dict[Source, tuple[Finding, ...]]] = {}
         self.shadow_warnings: Final[dict[Origin, dict[Source, Finding]]] = {}
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Another process opens the inputs anew."""
+        return Session, (self.environment, self.paths, self.exclude, self.jvm.checks_limits)
+
     def open(self, source: Source) -> Subject:
         """A copy that another one shadows sees its own archive first. Raises a Fault if the class is malformed."""
         cls = self.lookup.parse(source)

@@ -51,6 +51,10 @@ class InputError(Exception):
     """A path, archive or option that cannot be used. The message names it and the cause."""
 
 
+class WorkerError(Exception):
+    """A worker process ended without its results."""
+
+
 def unknown_name(kind: str, name: str, known: Iterable[str], where: str = "") -> InputError:
     from difflib import get_close_matches
 

@@ -1,6 +1,6 @@
 """The control-flow graph of a method: the one graph on which inference and every later analysis stand."""
 
-from typing import TYPE_CHECKING, Any, Final, Literal, NamedTuple, TypeAlias, final
+from typing import TYPE_CHECKING, Final, Literal, NamedTuple, TypeAlias, final
 
 from mypy_extensions import i64
 
@@ -10,6 +10,7 @@ from verifier.classfile.model import Code
 from verifier.findings.budgets import MAX_METHOD_STEPS, STEPS_PER_EDGE, too_much_work
 from verifier.flow.blocks import Block, exit_of, jump_targets, split
 from verifier.flow.boundaries import check_handler_boundaries
+from verifier.flow.filling import Filler, Neighbours
 
 if TYPE_CHECKING:
     from networkx import MultiDiGraph
@@ -21,9 +22,7 @@ EXCEPTION: Final = "exception"
 SUBROUTINE_CALL: Final = "jsr"
 SUBROUTINE_RETURN: Final = "ret"
 
-# As networkx keeps them: for each node, its successors; for each of those, the keys of the edges.
-_Adjacency: TypeAlias = dict[int, dict[int, dict[object, Any]]]
-_NO_EDGES: Final[dict[int, dict[object, Any]]] = {}
+_NO_EDGES: Final[Neighbours] = {}
 
 
 class Edge(NamedTuple):
@@ -50,8 +49,7 @@ class ControlFlow:
         self.blocks: Final = split(code, starts)
         self.edge_count: i64 = 0
         self._numbers = starts  # Reused: from here on, the number of the block that holds each offset.
-        self._graph: MultiDiGraph[int] | None = None
-        self._adjacency: _Adjacency = {}
+        self._filler: Filler | None = None
         for block in self.blocks:
             for offset in range(block.start, block.end):
                 self._numbers[offset] = block.number
@@ -61,14 +59,16 @@ class ControlFlow:
             self._add_exception_edges()
 
     def graph(self) -> "MultiDiGraph[int]":
-        """Made when it is first needed: most methods have no edge, and networkx is slow to import."""
-        if self._graph is None:
-            import networkx
+        return self._filled().graph
 
-            self._graph = networkx.MultiDiGraph()
-            self._graph.add_nodes_from([int(block.start) for block in self.blocks])
-            self._adjacency = dict(self._graph.adjacency())  # type: ignore[arg-type]
-        return self._graph
+    def _filled(self) -> Filler:
+        """Made when it is first needed: most methods have no edge, and networkx is slow to import."""
+        if self._filler is None:
+            self._filler = Filler(self.blocks)
+        return self._filler
+
+    def _edges_from(self, block: Block) -> Neighbours:
+        return _NO_EDGES if self._filler is None else self._filler.successors[block.number]
 
     def block_at(self, offset: i64) -> Block:
         return self.blocks[self._numbers[offset]]
@@ -79,14 +79,14 @@ class ControlFlow:
     def successors(self, block: Block) -> list[Block]:
         """Where control goes without an exception."""
         found = []
-        for target, keys in self._adjacency.get(block.start, _NO_EDGES).items():
+        for target, keys in self._edges_from(block).items():
             if self.code.handler_count == 0 or any(isinstance(key, str) for key in keys):
                 found.append(self.block_at(target))
         return found
 
     def catches(self, block: Block) -> list[int]:
         """The rows of the exception table that cover the block."""
-        edges = self._adjacency.get(block.start, _NO_EDGES) if self.code.handler_count > 0 else _NO_EDGES
+        edges = self._edges_from(block) if self.code.handler_count > 0 else _NO_EDGES
         return [key for keys in edges.values() for key in keys if isinstance(key, int)]
 
     def handlers(self, block: Block) -> list[Block]:
@@ -108,16 +108,16 @@ class ControlFlow:
 
     def _add_jump(self, source: Block, target: i64, kind: EdgeKind) -> None:
         self._count_edges(1)
-        self.graph().add_edge(source.start, target, kind, kind=kind)
+        self._filled().add_edge(source, self.block_at(target), kind, kind)
 
     def _add_exception_edges(self) -> None:
         code = self.code
         for row in range(code.handler_count):
             self._count_edges(self._numbers[code.handler_end(row) - 1] + 1 - self._numbers[code.handler_start(row)])
-        graph = self.graph()
+        filler = self._filled()
         for row in range(code.handler_count):
             for number in range(self._numbers[code.handler_start(row)], self._numbers[code.handler_end(row) - 1] + 1):
-                graph.add_edge(self.blocks[number].start, code.handler_target(row), row, kind=EXCEPTION)
+                filler.add_edge(self.blocks[number], self.handler(row), row, EXCEPTION)
 
     def _count_edges(self, count: i64) -> None:
         self.edge_count += count

@@ -18,7 +18,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 # One shared library holds them all. Only so can mypyc prove that an attribute is always set, and skip that check.
 LIBRARY = "verifier._compiled"
 PACKAGES = [
-    "findings", "classfile", "classpath", "jdk", "loading", "flow", "frames", "rules", "drivers", "links",
+    "findings", "classfile", "classpath", "metainf", "jdk", "loading", "flow", "frames", "rules", "drivers", "links",
     "diagnosis", "slots", "lint", "engine", "repair", "interpreter", "crosscheck",
 ]  # fmt: skip
 # A module that gains nothing from compiling opts out, which keeps the build short.

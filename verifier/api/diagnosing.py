@@ -12,7 +12,8 @@ from verifier.drivers.choice import verify_methods
 from verifier.engine.advising import Adviser
 from verifier.findings.fault import Fault
 from verifier.findings.records import Finding
-from verifier.findings.traits import LIMIT_EXCEEDED
+from verifier.findings.traits import FRAMES, LIMIT_EXCEEDED, traits_of
+from verifier.rules.state import MethodState
 
 CauseFinder = Callable[[int, Finding], Cause | None]
 
@@ -20,8 +21,8 @@ CauseFinder = Callable[[int, Finding], Cause | None]
 def causes(report: Report, *, infer: bool = False) -> CauseFinder:
     """A function from a class's position in `report.classes`, and one of its findings, to the cause.
 
-    It reads and analyses the class again, so `infer` must be as it was for the report. It gives None for a finding
-    that is not about a method's code, and where the work would pass a limit.
+    It reads the class again, and analyses it as for the report, or by inference if you ask it to `infer`. It gives
+    None for a finding that is not about a method's code, and where the work would pass a limit.
     """
 
     @lru_cache(maxsize=1)
@@ -30,13 +31,19 @@ def causes(report: Report, *, infer: bool = False) -> CauseFinder:
             subject = report.session.open(report.session.sources[position])
         except Fault:
             return lambda finding: None
-        infers = infer or lacks_frames(subject.source)
+        infers = infer or report.is_inferred or lacks_frames(subject.source)
         states = {
             state.method.label(): state for state in verify_methods(subject.cls, subject.lattice, always_infer=infers)
         }
-        trace_of = lru_cache(maxsize=1)(lambda method: Trace.again(states[method]) if method in states else None)
+        trace_of = lru_cache(maxsize=1)(_trace)
         adviser = Adviser(report.session, subject)
-        return lambda finding: adviser.cause_of(finding, trace_of(finding.method))
+        sequels = report.classes[position].sequels
+        behind_frames = {
+            later for first in sequels if traits_of(first.rule).lies_in == FRAMES for later in sequels[first].findings
+        }
+        return lambda finding: adviser.cause_of(
+            finding, trace_of(states.get(finding.method or ""), by_inference=finding in behind_frames)
+        )
 
     def cause_of(position: int, finding: Finding) -> Cause | None:
         if finding.method is None or finding.rule == LIMIT_EXCEEDED:
@@ -45,3 +52,13 @@ def causes(report: Report, *, infer: bool = False) -> CauseFinder:
             return finder(position)(finding)
 
     return cause_of
+
+
+def _trace(state: MethodState | None, *, by_inference: bool) -> Trace | None:
+    if state is None:
+        return None
+    return (
+        Trace(state.cls, state.method, state.lattice.for_inference(), infer=True)
+        if by_inference
+        else Trace.again(state)
+    )

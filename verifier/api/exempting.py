@@ -1,104 +1,140 @@
-"""Findings that are not to fail a build: those of ignored rules, and those that a baseline already had."""
+"""Findings that are not to fail a build: those of ignored rules, and those that a baseline already had.
 
-import json
-import re
-from collections import Counter
-from collections.abc import Callable, Iterable
-from pathlib import Path
+The JVM stops at a method's first fault, and so does a report. To exempt that fault is to bring out the next.
+"""
 
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Protocol
+
+from verifier.api.baselines import Baseline, Match
+from verifier.api.globs import Globs
 from verifier.api.results import Report
+from verifier.classpath.jar import ARCHIVE_SUFFIXES
 from verifier.engine.environment import PathLike
 from verifier.findings.catalogue import catalogue
 from verifier.findings.fault import InputError, unknown_name
-from verifier.findings.records import BASELINE, FORMAT_VERSION, IGNORED, ClassResult, Exemption, Finding, verdict_of
-from verifier.findings.traits import MISLINKED, MISSING_CLASS, OK, REJECTED_SUPERTYPE
+from verifier.findings.records import IGNORED, ClassResult, Exemption, Finding, Sequel, verdict_of
+from verifier.findings.traits import REJECTED, REJECTED_SUPERTYPE
 
-Fingerprint = tuple[str, ...]
-Baseline = Counter[Fingerprint]
-
-_NUMBERS = re.compile(r"(?<![\w$/])\d+")
+_EVERY_RULE = "*"
 
 
-def fingerprint(name: str, finding: Finding) -> Fingerprint:
-    """What identifies a finding in the class `name` from build to build: not its offsets, slots or sizes.
+class Grounds(Protocol):
+    """`reason` marks an exempted finding. `refusal` says why one that matches can still fail the run."""
 
-    Nor the advice after a semicolon, nor why a class is missing: those depend on the release and on verify's version.
-    """
-    if finding.missing is not None:
-        return name, MISSING_CLASS, finding.missing
-    if finding.target is not None:
-        return name, finding.rule, finding.method or "", finding.target
-    is_specific = finding.method is not None or finding.found is not None
-    details = [finding.expected or "", finding.found or ""] if is_specific else [finding.message.partition("; ")[0]]
-    return name, finding.rule, finding.method or "", *[_NUMBERS.sub("", detail) for detail in details]
+    reason: str
+    refusal: str
+
+    def match(self, result: ClassResult, finding: Finding) -> Match: ...
 
 
-def identity(result: ClassResult) -> str:
-    return result.name or result.source
+class IgnoredRules:
+    """Each is written RULE, or RULE:GLOB for some classes or archives only."""
+
+    reason = IGNORED
+    refusal = "the code behind the fault cannot be checked; --write-baseline accepts that code as it is"
+
+    def __init__(self, rules: Iterable[str]) -> None:
+        self._scopes: dict[str, list[str]] = {}
+        for each in [rules] if isinstance(rules, str) else rules:
+            rule, is_limited, scope = each.partition(":")
+            if rule not in catalogue() and not (rule == _EVERY_RULE and is_limited):
+                raise unknown_name("rule", rule, catalogue())
+            if is_limited and not scope:
+                raise InputError(f'"{each}" needs classes or an archive after its colon')
+            self._scopes.setdefault(rule, []).append(scope or "*")
+
+    def match(self, result: ClassResult, finding: Finding) -> Match:
+        scopes = [*self._scopes.get(finding.rule, ()), *self._scopes.get(_EVERY_RULE, ())]
+        return Match.FINDING if any(_lies_in(result, scope) for scope in scopes) else Match.NONE
+
+
+class _IgnoredSupertypes:
+    """A class that is rejected only for its supertype's sake is ignored with that supertype."""
+
+    reason = IGNORED
+    refusal = IgnoredRules.refusal
+
+    def __init__(self, faulty: list[ClassResult]) -> None:
+        self.names = {each.name for each in faulty if any(reason == IGNORED for _, reason in each.exempted)}
+        self.names -= {each.name for each in faulty if verdict_of(each.findings) == REJECTED}
+
+    def match(self, result: ClassResult, finding: Finding) -> Match:
+        return Match.FINDING if finding.rule == REJECTED_SUPERTYPE and finding.found in self.names else Match.NONE
+
+
+def _lies_in(result: ClassResult, scope: str) -> bool:
+    """Only a glob that ends like an archive is held against archives, so that no folder above can match by chance."""
+    if not scope.lower().endswith(ARCHIVE_SUFFIXES):
+        return Globs(scope).match_class(result.name or "")
+    globs, depth = Globs(scope), scope.count("/") + 1
+    archives = result.source.replace(os.sep, "/").split("!/")[:-1]
+    return any(globs.match("/".join(path.split("/")[-depth:])) for path in archives)
 
 
 def ignore(report: Report, rules: Iterable[str]) -> None:
-    """Exempt every finding of these rules."""
-    names = {rules} if isinstance(rules, str) else set(rules)
-    for name in sorted(names - catalogue().keys()):
-        raise unknown_name("rule", name, catalogue())
-    _exempt(report, IGNORED, lambda result, finding: finding.rule in names)
+    """Exempt the findings of these rules. `RULE:GLOB` limits one to some classes or archives."""
+    exempt(report, IgnoredRules(rules))
 
 
 def compare_with(report: Report, baseline: Report | PathLike) -> None:
-    """Exempt the findings that an earlier report had, be it a `Report` or the path of one in JSON."""
-    known = _fingerprints(baseline) if isinstance(baseline, Report) else _read_fingerprints(Path(baseline))
-
-    def is_known(result: ClassResult, finding: Finding) -> bool:
-        key = fingerprint(identity(result), finding)
-        known[key] -= 1
-        return known[key] >= 0
-
-    _exempt(report, BASELINE, is_known)
+    """Exempt the findings of an earlier `Report`, or those in a baseline file or a JSON report."""
+    if baseline is report:
+        raise InputError("a report cannot be its own baseline")
+    exempt(report, IgnoredRules(()), Baseline([baseline]))
 
 
-def _exempt(report: Report, reason: str, applies: Callable[[ClassResult, Finding], bool]) -> None:
-    absolved = set()
-    for result in report.classes:
-        if result.findings or result.needs:
-            _move(result, reason, [applies(result, finding) for finding in result.objections()])
-            if result.exempted and verdict_of(result.findings) in (OK, MISLINKED):
-                absolved.add(result.name)
-    # A class that is rejected only for its supertype's sake is exempted with that supertype.
-    for result in report.classes if absolved else []:
-        if result.findings:
-            _move(result, reason, [f.rule == REJECTED_SUPERTYPE and f.found in absolved for f in result.objections()])
+def exempt(report: Report, ignored: IgnoredRules, baseline: Baseline | None = None) -> None:
+    grounds: list[Grounds] = [ignored] if baseline is None else [ignored, baseline]
+    faulty = [result for result in report.classes if result.findings or result.needs]
+    refused = {result: _sift(result, grounds) for result in faulty}
+    supertypes = _IgnoredSupertypes(faulty)
+    for result in faulty:
+        if any(supertypes.match(result, finding) is not Match.NONE for finding in result.findings):
+            refused[result] |= _sift(result, [supertypes, *grounds])
+    warnings = list(_refusals(refused))
+    if baseline is not None:
+        report.unneeded_entries += baseline.unneeded()
+        if baseline.taken_on_trust:
+            warnings.append(
+                f"the baseline is an old report, which cannot tell if the code behind {baseline.taken_on_trust:,} "
+                "of its findings has changed; --write-baseline writes one that can"
+            )
+    report.warnings = [*report.warnings, *warnings]
 
 
-def _move(result: ClassResult, reason: str, chosen: list[bool]) -> None:
-    pairs = list(zip(result.objections(), chosen, strict=True))
-    result.exempted += tuple(Exemption(finding, reason) for finding, is_chosen in pairs if is_chosen)
-    count = len(result.findings)
-    result.findings = tuple(finding for finding, is_chosen in pairs[:count] if not is_chosen)
-    result.needs = tuple(finding for finding, is_chosen in pairs[count:] if not is_chosen)
+def _sift(result: ClassResult, grounds: Sequence[Grounds]) -> dict[Finding, str]:
+    """Gives the findings that match and yet must stay, each with the reason."""
+    pending = list(result.objections())
+    kept, exempted, refused = [], [], {}
+    reported = len(pending)
+    for position, finding in enumerate(pending):
+        sequel = result.sequels.get(finding, Sequel())
+        for each in grounds:
+            match = each.match(result, finding)
+            if match is Match.FINDING and sequel.unchecked:
+                refused[finding] = each.refusal
+            elif match is not Match.NONE:
+                if position < reported or each.reason != IGNORED:
+                    exempted.append(Exemption(finding, each.reason))
+                pending += sequel.findings if match is Match.FINDING else ()
+                refused.pop(finding, None)
+                break
+        else:
+            kept.append(finding)
+    needs = set(result.needs)
+    result.findings = tuple(finding for finding in kept if finding not in needs)
+    result.needs = tuple(finding for finding in kept if finding in needs)
+    result.exempted += tuple(exempted)
+    return refused
 
 
-def _fingerprints(report: Report) -> Baseline:
-    return Counter(
-        fingerprint(identity(result), finding)
-        for result in report.classes
-        for finding in (*result.objections(), *(exemption.finding for exemption in result.exempted))
-    )
-
-
-def _read_fingerprints(path: Path) -> Baseline:
-    try:
-        document = json.loads(path.read_bytes())
-        if document["format_version"] > FORMAT_VERSION:
-            raise InputError(f"{path}: a newer verify wrote this report, in format {document['format_version']}")
-        return Counter(
-            fingerprint(entry["name"] or entry["source"], Finding(**{k: row[k] for k in Finding._fields if k in row}))
-            for entry in document["classes"]
-            for row in entry["findings"] + entry.get("needs", []) + entry.get("exempted", [])
-        )
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: the baseline is not valid JSON: {error}") from None
-    except (KeyError, TypeError, AttributeError):
-        raise InputError(f"{path}: the baseline is not a report of `verify --format json`") from None
+def _refusals(refused: dict[ClassResult, dict[Finding, str]]) -> Iterator[str]:
+    places: dict[str, list[str]] = {}
+    for result, refusals in refused.items():
+        for finding, refusal in refusals.items():
+            place = ".".join(filter(None, [result.name or result.source, finding.method]))
+            places.setdefault(refusal, []).append(f"{finding.rule} in {place}")
+    for refusal, (first, *others) in places.items():
+        yield f"{first}{f' and {len(others):,} more' if others else ''} not exempted: {refusal}"

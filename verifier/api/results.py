@@ -49,6 +49,7 @@ class Report:
         self.problems = session.problems
         self.warnings = session.warnings + [each for text in session.texts for each in text.warnings]
         self.excluded = session.excluded
+        self.unneeded_entries = 0  # Of the baselines.
         self.settings_file: str | None = None
         self._session: Session | bytes = session
 

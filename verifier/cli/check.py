@@ -15,8 +15,6 @@ from verifier.cli.invocation import current_invocation
 from verifier.cli.options import allow_missing_option, environment_options, exclude_option, format_option, jobs_option
 from verifier.cli.output import complain_of, print_lines, progress_bar, write_lines
 from verifier.engine.environment import Environment
-from verifier.engine.session import Session
-from verifier.findings.fault import InputError
 from verifier.report import text
 
 _EXAMPLES = """\b
@@ -47,11 +45,15 @@ _IS_COMPILED = not str(sys.modules["verifier.rules.state"].__file__).endswith(".
 @click.option("--allow-unresolved/--no-allow-unresolved", help="Do not fail for any missing class.")
 @allow_missing_option
 @exclude_option
-@click.option("--ignore", multiple=True, metavar="RULE", help="Do not fail for this rule. The verdicts stay.")
+@click.option(
+    "--ignore", multiple=True, metavar="RULE[:GLOB]",
+    help="Do not fail for this rule, or only in these classes or archives, as in missing-frame:old.jar.",
+)  # fmt: skip
 @click.option(
     "--baseline", multiple=True, type=click.Path(), metavar="PATH",
-    help="Fail only on findings that these earlier classes, or this earlier .json report, did not have.",
+    help="Fail only on findings that this baseline file, JSON report or set of earlier classes did not have.",
 )  # fmt: skip
+@click.option("--write-baseline", type=click.Path(), metavar="FILE", help="Write today's findings for --baseline.")
 @click.option(
     "--lint", multiple=True, metavar="RULE",
     help="Also warn of oversized-limits, unreachable-code, malformed-signature, or all.",
@@ -79,6 +81,7 @@ def command(
     exclude: tuple[str, ...],
     ignore: tuple[str, ...],
     baseline: tuple[str, ...],
+    write_baseline: str | None,
     lint: tuple[str, ...],
     strict: bool,
     lists_all: bool,
@@ -95,7 +98,14 @@ def command(
     with progress_bar() as progress:
         report = verify(paths, methods=None, progress=progress)
     report.settings_file = current_invocation().settings_file
-    sessions = [report.session, *(_exempt(report, ignore, baseline, verify) if ignore or baseline else [])]
+    sessions = [report.session]
+    if ignore or baseline or write_baseline:
+        from verifier.cli import exemptions
+
+        if write_baseline:
+            exemptions.write_baseline(report, ignore, write_baseline, output)
+        else:
+            sessions += exemptions.apply_exemptions(report, ignore, baseline, verify)
     complain_of(report.problems, report.warnings)
     strictness = Strictness(strict=strict, allow_unresolved=allow_unresolved, allow_missing=allow_missing)
 
@@ -108,26 +118,6 @@ def command(
         write_lines(lines, output, sessions=sessions, files=baseline)
     print_lines(lines if output is None else readable())
     return report.status(strictness)
-
-
-def _exempt(
-    report: Report, ignore: tuple[str, ...], baseline: tuple[str, ...], verify: partial[Report]
-) -> list[Session]:
-    """Gives the sessions in which it read the baseline's classes."""
-    from verifier.api import exempting
-
-    exempting.ignore(report, ignore)
-    reports = [path for path in baseline if path.lower().endswith(".json")]
-    for path in reports:
-        exempting.compare_with(report, path)
-    classes = [path for path in baseline if path not in reports]
-    if not classes:
-        return []
-    before = verify(classes)
-    if before.problems:
-        raise InputError(f"--baseline: {before.problems[0]}")
-    exempting.compare_with(report, before)
-    return [before.session]
 
 
 def _render(report: Report, format: str, *, roots: tuple[str, ...], strictness: Strictness) -> Iterable[str]:

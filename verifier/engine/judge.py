@@ -15,8 +15,19 @@ from verifier.engine import wording
 from verifier.engine.linking import linkage_of
 from verifier.engine.placement import placement_findings
 from verifier.engine.session import Session, Subject
+from verifier.findings.abridging import abridged
 from verifier.findings.fault import Fault
-from verifier.findings.records import ERROR, NOTHING_ABSENT, Absence, ClassResult, Finding, MethodResult, verdict_of
+from verifier.findings.records import (
+    ERROR,
+    NOTHING_ABSENT,
+    Absence,
+    ClassResult,
+    Finding,
+    MethodResult,
+    Sequel,
+    Sequels,
+    verdict_of,
+)
 from verifier.findings.traits import MISLINKED, MISSING_CLASS, OK, REJECTED, REJECTED_SUPERTYPE
 from verifier.links.caller import Caller
 from verifier.loading.hierarchy import LoadedClass
@@ -42,6 +53,7 @@ class Judgement(NamedTuple):
     source_file: str | None = None
     supertypes: tuple[int, ...] = ()
     absence: Absence = NOTHING_ABSENT
+    sequels: Sequels | None = None
 
 
 AS_THE_JVM: Final = Checks()
@@ -66,7 +78,7 @@ def judge_outcomes(
     if subject.loaded.fault is None:
         _trace_supertypes(session, subject.loaded, infer, supertypes, findings)
     absence = NOTHING_ABSENT
-    if checks.links and _is_linkable(findings):
+    if checks.links and not (findings and any(map(stops_checking, findings))):
         linkage = linkage_of(session, subject, caller_for(session, subject), findings)
         if linkage is not None:
             findings, absence = findings + linkage.findings, linkage.absence
@@ -85,19 +97,22 @@ def result_of(source: Source, judgement: Judgement) -> ClassResult:
         findings, file = at_text_lines(source, findings), text_file(source) or file
     if absence.needs:
         absence, file = absence._replace(needs=at_text_lines(source, absence.needs)), text_file(source) or file
-    return ClassResult(source.label(), judgement.name, findings, judgement.methods, file, absence)
+    result = ClassResult(source.label(), judgement.name, findings, judgement.methods, file, absence)
+    if judgement.sequels:
+        result.sequels = {
+            at_text_lines(source, (finding,))[0]: Sequel(at_text_lines(source, sequel.findings), sequel.unchecked)
+            for finding, sequel in judgement.sequels.items()
+        }
+    return result
 
 
 def caller_for(session: Session, subject: Subject) -> Caller:
     return Caller(subject.cls, session.resolvers.of(subject.loader), lambda source: _neighbour(session, source, False))
 
 
-def _is_linkable(findings: list[Finding]) -> bool:
-    """Whether all of the code has been verified, as far as missing classes allow."""
-    for finding in findings:
-        if finding.severity == ERROR and finding.rule != MISSING_CLASS:
-            return False
-    return True
+def stops_checking(finding: Finding) -> bool:
+    """Whether the JVM ends there, and leaves some of the class unverified or unlinked."""
+    return finding.rule != MISSING_CLASS and verdict_of((finding,)) not in (OK, MISLINKED)
 
 
 def unread(source: Source, fault: Fault) -> Judgement:
@@ -116,8 +131,8 @@ def method_results(states: list[MethodState], findings: list[Finding]) -> tuple[
     return tuple(
         [
             MethodResult(
-                text_of(state.method.name),
-                text_of(state.method.descriptor),
+                abridged(text_of(state.method.name)),
+                abridged(text_of(state.method.descriptor)),
                 verdict_of(tuple(by_method.get(state.method.label(), []))) if findings else OK,
                 state.method.argument_slots(),
                 limit_of(state, state.stack_use),

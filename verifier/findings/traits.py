@@ -22,6 +22,7 @@ BROKEN_DEPENDENCY: Final = "broken-dependency"
 REJECTED_SUPERTYPE: Final = "rejected-supertype"
 MAX_STACK_TOO_SMALL: Final = "max-stack-too-small"
 MAX_LOCALS_TOO_SMALL: Final = "max-locals-too-small"
+TRAILING_BYTES: Final = "trailing-bytes"
 MISSING_FRAME: Final = "missing-frame"
 FRAME_MISMATCH: Final = "frame-mismatch"
 MALFORMED_STACK_MAP: Final = "malformed-stack-map"
@@ -53,13 +54,15 @@ class Traits(NamedTuple):
     A fault that `ends_checking` denies a class of version 50 its second chance by inference. A rule that
     `is_wholesale` strikes many classes for one reason. `throws` is the JVM's error, for a rule of linking, and
     where one that keeps a class from loading gives another than ClassFormatError. A rule that `is_lack` says that
-    something does not exist, which a later Java may have.
+    something does not exist, which a later Java may have. The findings of one that `names_culprit_in_message` can
+    be told apart by nothing else.
     """
 
     verdict: Verdict = REJECTED
     lies_in: Remedy | None = None
     ends_checking: bool = False
     is_wholesale: bool = False
+    names_culprit_in_message: bool = False
     throws: str | None = None
     is_lack: bool = False
 
@@ -79,13 +82,13 @@ TRAITS: Final = {
     REJECTED_SUPERTYPE: Traits(is_wholesale=True),
     "unsupported-version": Traits(is_wholesale=True, throws="UnsupportedClassVersionError"),
     "module-as-class": Traits(throws="NoClassDefFoundError"),
-    "final-superclass": Traits(throws="IncompatibleClassChangeError"),
-    "interface-as-superclass": Traits(throws="IncompatibleClassChangeError"),
-    "class-as-interface": Traits(throws="IncompatibleClassChangeError"),
-    "sealed-supertype": Traits(throws="IncompatibleClassChangeError"),
-    "final-method-overridden": Traits(throws="IncompatibleClassChangeError"),
+    "final-superclass": Traits(throws="IncompatibleClassChangeError", names_culprit_in_message=True),
+    "interface-as-superclass": Traits(throws="IncompatibleClassChangeError", names_culprit_in_message=True),
+    "class-as-interface": Traits(throws="IncompatibleClassChangeError", names_culprit_in_message=True),
+    "sealed-supertype": Traits(throws="IncompatibleClassChangeError", names_culprit_in_message=True),
+    "final-method-overridden": Traits(throws="IncompatibleClassChangeError", names_culprit_in_message=True),
     "circular-hierarchy": Traits(throws="ClassCircularityError"),
-    "inaccessible-supertype": Traits(throws="IllegalAccessError"),
+    "inaccessible-supertype": Traits(throws="IllegalAccessError", names_culprit_in_message=True),
     "prohibited-package": Traits(throws="SecurityException"),
     "newer-version": Traits(is_wholesale=True),
     "preview-class": Traits(is_wholesale=True),

@@ -12,8 +12,8 @@ from verifier.findings.traits import VERDICTS
 _ALWAYS = {"rule", "severity", "method", "offset", "line", "message"}
 
 
-def render(report: Report, with_methods: bool = False, **more: object) -> Iterator[str]:
-    lines = [_class_line(result, with_methods) for result in report.classes]
+def render(report: Report, *, with_methods: bool = False, **more: object) -> Iterator[str]:
+    lines = [_class_line(result, with_methods=with_methods) for result in report.classes]
     return document(report, lines, summary=summary(report), **circumstances(report), **more)
 
 
@@ -25,6 +25,7 @@ def circumstances(report: Report) -> dict[str, object]:
 def summary(report: Report) -> dict[str, int]:
     verdicts = report.verdicts()
     counts: dict[str, int] = {kind: verdicts[kind] for kind in VERDICTS}
+    counts |= {"unneeded_entries": report.unneeded_entries} if report.unneeded_entries else {}
     return {"classes": len(report.classes), **counts, "excluded": report.excluded, **report.exemptions()}
 
 
@@ -35,26 +36,35 @@ def head(report: Report, **keys: object) -> dict[str, object]:
 
 def document(report: Report, class_lines: list[str], **keys: object) -> Iterator[str]:
     yield json.dumps(head(report, **keys))[:-1] + ', "classes": ['
-    yield ",\n".join(class_lines)
+    yield from (f"{line}," for line in class_lines[:-1])
+    yield from class_lines[-1:]
     yield "]}"
 
 
-def _class_line(result: ClassResult, with_methods: bool) -> str:
+def _class_line(result: ClassResult, *, with_methods: bool) -> str:
     """Most classes have nothing but a verdict, and a hundred thousand calls of `dumps` would show."""
     name = "null" if result.name is None else quoted(result.name)
     line = f'{{"source": {quoted(result.source)}, "name": {name}, "verdict": "{result.verdict}", '
     if not (result.findings or result.exempted or result.absent or result.methods or with_methods):
         return line + '"findings": []}'
-    rest: dict[str, object] = {"findings": [finding_object(finding) for finding in result.findings]}
+    rest: dict[str, object] = {"findings": [_sealed(result, finding) for finding in result.findings]}
     if result.absent:
         rest["absent"] = result.absent
     if result.needs:
         rest["needs"] = [finding_object(finding) for finding in result.needs]
     if result.exempted:
-        rest["exempted"] = [finding_object(finding) | {"reason": reason} for finding, reason in result.exempted]
+        rest["exempted"] = [_sealed(result, finding) | {"reason": reason} for finding, reason in result.exempted]
     if result.methods or with_methods:
         rest["methods"] = [_method(method) for method in result.methods]
     return line + json.dumps(rest)[1:]
+
+
+def _sealed(result: ClassResult, finding: Finding) -> dict[str, object]:
+    if finding not in result.sequels:
+        return finding_object(finding)
+    from verifier.api.fingerprints import seal
+
+    return finding_object(finding) | {"hides": seal(result, finding)}
 
 
 def finding_object(finding: Finding) -> dict[str, object]:

@@ -104,7 +104,7 @@ def render_json(limits: LimitsReport) -> Iterator[str]:
             for method, timeline in zip(result.methods, timelines, strict=True)
             if timeline is not None
         ]
-    return json_format.render(limits.report, True, **head)
+    return json_format.render(limits.report, with_methods=True, **head)
 
 
 def timeline_record(timeline: Timeline) -> dict[str, object]:

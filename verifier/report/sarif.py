@@ -1,6 +1,5 @@
 """The report as SARIF 2.1.0, for code scanning."""
 
-import hashlib
 import json
 import os
 from collections import Counter
@@ -9,7 +8,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from verifier import __version__
-from verifier.api.exempting import Fingerprint, fingerprint, identity
+from verifier.api.fingerprints import Fingerprint, digest, fingerprint, identity
 from verifier.api.results import Report
 from verifier.findings.abridging import abridged
 from verifier.findings.catalogue import Rule, catalogue
@@ -41,7 +40,11 @@ def render(report: Report, roots: Sequence[str]) -> Iterator[str]:
                 "level": finding.severity,
                 "message": _text(f"{finding.message} ({', '.join(place_of(result, finding)) or result.source})"),
                 "locations": [_location(result, finding, roots)],
-                "partialFingerprints": {"verify/v1": _digest(fingerprint(identity(result), finding), seen)},
+                "partialFingerprints": {
+                    "verify/v1": _numbered(
+                        (abridged(identity(result.name, result.source)), *fingerprint(finding)), seen
+                    )
+                },
                 "properties": {"source": abridged(result.source), "verdict": result.verdict, "offset": finding.offset},
             }
             for result, finding in findings
@@ -74,7 +77,7 @@ def _location(result: ClassResult, finding: Finding, roots: Sequence[str]) -> di
     path = source or container_path(result)
     uri = Path(path).as_uri() if os.path.isabs(path) else quote(path, errors="backslashreplace")
     region = {"region": {"startLine": finding.line or 1}} if source else {}
-    name = ".".join(filter(None, [identity(result), finding.method]))
+    name = ".".join(filter(None, [identity(result.name, result.source), finding.method]))
     return {
         "physicalLocation": {"artifactLocation": {"uri": uri}, **region},
         "logicalLocations": [
@@ -83,6 +86,6 @@ def _location(result: ClassResult, finding: Finding, roots: Sequence[str]) -> di
     }
 
 
-def _digest(key: Fingerprint, seen: Counter[Fingerprint]) -> str:
+def _numbered(key: Fingerprint, seen: Counter[Fingerprint]) -> str:
     seen[key] += 1
-    return f"{hashlib.sha256(json.dumps(key).encode()).hexdigest()[:32]}:{seen[key]}"
+    return f"{digest(key, 32)}:{seen[key]}"

@@ -79,12 +79,14 @@ def summary(report: Report) -> str:
     verdicts, exemptions = report.verdicts(), report.exemptions()
     tally = [f"{verdicts[kind]:,} {coloured(kind)}" for kind in VERDICTS if verdicts[kind]]
     warnings = sum(finding.severity == WARNING for _, finding in report.findings())
+    unneeded = report.unneeded_entries
     notes = [
         (report.is_inferred, "by inference, without the declared frames"),
         (warnings, counted(warnings, "warning")),
         (report.excluded, f"{counted(report.excluded, 'class')} excluded"),
         (exemptions[IGNORED], f"{counted(exemptions[IGNORED], 'finding')} ignored"),
         (exemptions[BASELINE], f"{counted(exemptions[BASELINE], 'finding')} already in the baseline"),
+        (unneeded, f"{unneeded:,} baseline {'entry' if unneeded == 1 else 'entries'} no longer needed"),
         (len(report.problems), f"{counted(len(report.problems), 'input')} not read"),
         (report.settings_file, f"settings from {printable(report.settings_file or '')}"),
     ]

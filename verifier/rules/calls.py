@@ -127,7 +127,7 @@ def _check_special_owner(state: MethodState, index: i64) -> None:
     too_old = f"an interface: calling its default methods needs class version 52, and this class has {cls.major}"
     actual = "none of these" if not is_inherited else "only an indirect superinterface" if calls_interfaces else too_old
     message = f"invokespecial must name {allowed}, and {text_of(owner)} is {actual}"
-    raise Fault("bad-invokespecial", message, expected=allowed, found=text_of(owner))
+    state.refuse(Fault("bad-invokespecial", message, expected=allowed, found=text_of(owner)))
 
 
 def _push_result(state: MethodState, index: i64) -> None:
@@ -149,8 +149,8 @@ def _pop_arguments(state: MethodState, opcode: i64, index: i64) -> None:
         if base + slot < 0 or not (
             state.stack[base + slot] == expected or state.accepts(expected, state.stack[base + slot])
         ):
-            raise _wrong_argument(state, signature, slot, base + slot)
-    state.depth = base
+            state.refuse(_wrong_argument(state, signature, slot, base + slot))
+    state.depth = max(base, 0)
 
 
 def _wrong_argument(state: MethodState, signature: i64, slot: i64, position: i64) -> Fault:
@@ -167,20 +167,22 @@ def _initialize(state: MethodState, index: i64) -> None:
     if types.is_object(target):
         found = types.describe(target)
         message = f"<init> needs an object that is not yet initialized, but found {found}, which already is"
-        raise _bad_constructor_call(message, "an uninitialized object", found, state.depth - 1)
-    state.pop_if(types.is_uninitialized(target), "an uninitialized object", "the receiver")
+        state.refuse(_bad_constructor_call(message, "an uninitialized object", found, state.depth - 1))
+    state.pop_if(types.is_reference(target), "an uninitialized object", "the receiver")
+    if not types.is_uninitialized(target):
+        return
     if target == types.UNINITIALIZED_THIS:
         made = state.cls.name
         if owner != made and owner != state.cls.superclass:
             expected = f"{text_of(made)} or {text_of(state.cls.superclass)}"
             message = f"`this` must be initialized by a constructor of {expected}, not of {text_of(owner)}"
-            raise _bad_constructor_call(message, expected, text_of(owner), state.depth)
+            state.refuse(_bad_constructor_call(message, expected, text_of(owner), state.depth))
         state.flags &= ~THIS_UNINITIALIZED
     else:
         made = _class_made_at(state, types.offset_in(target))
         if owner != made:
             message = f"the object is a new {text_of(made)}, but the constructor belongs to {text_of(owner)}"
-            raise _bad_constructor_call(message, text_of(made), text_of(owner), state.depth)
+            state.refuse(_bad_constructor_call(message, text_of(made), text_of(owner), state.depth))
         check_protected(state, index, made)
     state.replace(target, made)
     state.initialized = target

@@ -29,13 +29,13 @@ def return_from_method(state: MethodState, opcode: i64) -> None:
             "a reference" if opcode == op.ARETURN else types.describe(returned),
         )
         message = f"{state.instruction()} returns {found}, but the method is declared to return {expected}"
-        raise Fault("return-type", message, expected=expected, found=found)
-    if declared != types.VOID:
+        state.refuse(Fault("return-type", message, expected=expected, found=found))
+    elif declared != types.VOID:
         state.pop(declared, "the method's result")
     if state.flags & THIS_UNINITIALIZED and state.method.name == INIT:
-        raise Fault("missing-super-call", "the constructor can return without having called super() or this()")
+        state.refuse(Fault("missing-super-call", "the constructor can return without having called super() or this()"))
     if state.flags & CONSTRUCTION_FAILED:
-        raise Fault("missing-super-call", "the constructor can return although super() or this() has thrown")
+        state.refuse(Fault("missing-super-call", "the constructor can return although super() or this() has thrown"))
 
 
 def switch(state: MethodState, opcode: i64) -> None:

@@ -46,7 +46,7 @@ def check_protected(state: MethodState, index: i64, receiver: Type) -> None:
     # Any object passes for an interface, but the type checker makes an exception here for Object itself.
     if receiver != OBJECT and state.accepts(subject.name, receiver):
         return
-    raise _violation(state, declarer, text_of(name), types.describe(receiver))
+    state.refuse(_violation(state, declarer, text_of(name), types.describe(receiver)))
 
 
 def _hidden_by_constant(owner: LoadedClass, declarer: LoadedClass, key: i64, budget: Budget) -> bool:

@@ -5,6 +5,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from verifier.classfile import opcodes as op
+from verifier.classfile.decoder import opcode_at
 from verifier.classfile.optable import OPS
 from verifier.findings.fault import Fault
 from verifier.frames import types
@@ -70,7 +71,11 @@ def _bottom_of(state: MethodState, reach: Reach) -> i64:
         needed = state.depth - bottom
         expected = f"{needed} stack slot{'s' * (needed > 1)}"
         message = f"{state.instruction()} needs {expected}, but the stack holds {state.depth}"
-        raise Fault("stack-underflow", message, expected=expected, found=str(state.depth))
+        fault = Fault("stack-underflow", message, expected=expected, found=str(state.depth))
+        if opcode_at(state.code, state.offset) not in (op.POP, op.POP2):
+            raise fault  # Nobody can tell what the others would have left on the stack.
+        state.refuse(fault)
+        return 0
     for position in range(bottom, state.depth):
         type = state.stack[position]
         if types.is_upper_half(type) and (position == bottom or position == cut):

@@ -22,6 +22,7 @@ from verifier.frames.types import TOP, Type
 from verifier.loading.hierarchy import LoadedClass
 
 _ROOM: Final = 16
+_MOST_PASSED: Final = 100
 
 
 @final
@@ -55,6 +56,8 @@ class MethodState:
         self.fault: Fault | None = None
         # The classes that could not be loaded, each with the offset at which it was first needed.
         self.doubts: dict[LoadedClass, int] | None = None
+        # If a caller makes this a list, the faults that a rule can get past go here and do not end the analysis.
+        self.passed: list[Fault] | None = None
         self._kept: Frame | None = None
 
     def enter(self) -> None:
@@ -76,6 +79,13 @@ class MethodState:
             fault.offset = self.offset
         self.fault = fault.with_traceback(None)
         self.note_doubts()
+
+    def refuse(self, fault: Fault) -> None:
+        """Raises the fault, unless faults are being `passed`. The rule then goes on as if all had been well."""
+        if self.passed is None or len(self.passed) >= _MOST_PASSED:
+            raise fault
+        fault.offset = self.offset
+        self.passed.append(fault)
 
     def drop_frame(self) -> None:
         """A class's outcomes are held together, and five bytes of code can make a frame of a megabyte."""
@@ -123,7 +133,8 @@ class MethodState:
     def pop(self, expected: Type, role: str = "") -> Type:
         depth = self.depth - (2 if types.is_wide(expected) else 1)
         if depth < 0 or not (self.stack[depth] == expected or self.accepts(expected, self.stack[depth])):
-            raise self.wrong_operand(types.describe(expected), role, self.depth - 1)
+            self._refuse_top(types.describe(expected), role)
+            return types.NULL if types.is_named(expected) else expected
         self.depth = depth
         return self.stack[depth]
 
@@ -134,9 +145,14 @@ class MethodState:
     def pop_if(self, is_acceptable: bool, expected: str, role: str = "") -> Type:
         """Take the one-slot value on top, which the rule has judged itself."""
         if not is_acceptable:
-            raise self.wrong_operand(expected, role, self.depth - 1)
+            self._refuse_top(expected, role)
+            return types.NULL
         self.depth -= 1
         return self.stack[self.depth]
+
+    def _refuse_top(self, expected: str, role: str) -> None:
+        self.refuse(self.wrong_operand(expected, role, self.depth - 1))
+        self.depth = max(self.depth - (2 if types.is_upper_half(self.top()) else 1), 0)
 
     def wrong_operand(self, expected: str, role: str, position: i64) -> Fault:
         needs = f"{self.instruction()} needs {expected}{f' as {role}' if role else ''}"

@@ -26,8 +26,10 @@ def aload(state: MethodState, opcode: i64) -> None:
     """JVMS 4.10.1.9.aload"""
     slot = slot_operand(state, opcode)
     if not types.is_reference(state.local(slot)):
-        raise wrong_local(state, slot, "a reference")
-    state.push_slot(state.local(slot))
+        state.refuse(wrong_local(state, slot, "a reference"))
+        state.push_slot(types.NULL)
+    else:
+        state.push_slot(state.local(slot))
 
 
 def load_number(state: MethodState, opcode: i64) -> None:
@@ -35,10 +37,10 @@ def load_number(state: MethodState, opcode: i64) -> None:
     slot, expected = slot_operand(state, opcode), pushed(opcode)
     found = state.local(slot)
     if found != expected:
-        raise wrong_local(state, slot, types.describe(expected))
-    if types.is_wide(found) and state.local(slot + 1) != types.upper_half(found):
-        raise _broken_wide(state, slot, found)
-    state.push(found)
+        state.refuse(wrong_local(state, slot, types.describe(expected)))
+    elif types.is_wide(found) and state.local(slot + 1) != types.upper_half(found):
+        state.refuse(_broken_wide(state, slot, found))
+    state.push(expected)
 
 
 def astore(state: MethodState, opcode: i64) -> None:
@@ -60,7 +62,7 @@ def iinc(state: MethodState) -> None:
     """JVMS 4.10.1.9.iinc"""
     slot = slot_operand(state, op.IINC)
     if state.local(slot) != types.INT:
-        raise wrong_local(state, slot, "int")
+        state.refuse(wrong_local(state, slot, "int"))
 
 
 def wrong_local(state: MethodState, slot: i64, expected: str) -> Fault:

@@ -1,0 +1,161 @@
+"""The findings that a build already had, from its classes, from a JSON report or from a baseline file."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from enum import Enum, auto
+from pathlib import Path
+from typing import Any
+
+from verifier.api.fingerprints import digest, fingerprint, identity, seal
+from verifier.api.results import Report
+from verifier.engine.environment import PathLike
+from verifier.findings.fault import InputError
+from verifier.findings.records import BASELINE, FORMAT_VERSION, ClassResult, Finding, Sequel
+from verifier.findings.traits import MISSING_CLASS
+
+BASELINE_VERSION = 1
+
+
+class Match(Enum):
+    """`WHOLE` covers a finding with all that lies behind it."""
+
+    NONE = auto()
+    FINDING = auto()
+    WHOLE = auto()
+
+
+class Baseline:
+    """Each entry excuses one finding, and is then used up."""
+
+    reason = BASELINE
+    refusal = "the code is not the same as in the baseline, and cannot be checked behind the fault"
+
+    def __init__(self, sources: Iterable[Report | PathLike]) -> None:
+        # By class and label: how many entries have each seal. A report without seals has the offset instead.
+        self._entries: dict[tuple[str, str], Counter[str | int | None]] = {}
+        # A baseline file lists the missing classes apart from those that need them. True once used.
+        self._missing: dict[str, bool] = {}
+        self._needy: dict[str, bool] = {}
+        self.taken_on_trust = 0
+        for source in sources:
+            if isinstance(source, Report):
+                self._add_report(source)
+            else:
+                self._read(Path(source))
+
+    def match(self, result: ClassResult, finding: Finding) -> Match:
+        name = identity(result.name, result.source)
+        if finding.rule == MISSING_CLASS and name in self._needy and finding.missing in self._missing:
+            self._needy[name] = self._missing[finding.missing] = True
+            return Match.FINDING
+        left = self._entries.get((name, _label(finding)))
+        if not left:
+            return Match.NONE
+        if _take(left, seal(result, finding)):
+            return Match.WHOLE
+        if not _take(left, finding.offset):
+            _take(left, next(iter(left)))
+            return Match.FINDING
+        # An old report, and a fault that has not moved.
+        sequel = result.sequels.get(finding, Sequel())
+        for later in sequel.findings:
+            if _repeats(later, finding):
+                self._add(name, _label(later), later.offset)
+        self.taken_on_trust += bool(sequel.unchecked)
+        return Match.WHOLE if sequel.unchecked else Match.FINDING
+
+    def unneeded(self) -> int:
+        unused = [*self._missing.values(), *self._needy.values()].count(False)
+        return unused + sum(left.total() for left in self._entries.values())
+
+    def _add(self, name: str, label: str, evidence: str | int | None, count: int = 1) -> None:
+        self._entries.setdefault((name, label), Counter())[evidence] += count
+
+    def _add_report(self, report: Report) -> None:
+        for result in report.classes:
+            for finding in (*result.objections(), *(each.finding for each in result.exempted)):
+                self._add(identity(result.name, result.source), _label(finding), seal(result, finding))
+
+    def _read(self, path: Path) -> None:
+        try:
+            document = json.loads(path.read_bytes())
+        except OSError as error:
+            raise InputError(f"{path}: {error.strerror}") from None
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"{path}: the baseline is not valid JSON: {error}") from None
+        try:
+            is_report = "baseline_version" not in document
+            version = document["format_version" if is_report else "baseline_version"]
+            if version > (FORMAT_VERSION if is_report else BASELINE_VERSION):
+                raise InputError(f"{path}: a newer verify wrote this baseline, in format {version}")
+            (self._add_json_report if is_report else self._add_baseline_file)(document)
+        except (KeyError, TypeError, AttributeError, ValueError):
+            raise InputError(f"{path}: this is not a report of `verify --format json`, nor a baseline") from None
+
+    def _add_json_report(self, document: dict[str, Any]) -> None:
+        for entry in document["classes"]:
+            for row in entry["findings"] + entry.get("needs", []) + entry.get("exempted", []):
+                finding = Finding(**{key: row[key] for key in Finding._fields if key in row})
+                self._add(identity(entry["name"], entry["source"]), _label(finding), row.get("hides", finding.offset))
+
+    def _add_baseline_file(self, document: dict[str, Any]) -> None:
+        self._missing |= dict.fromkeys(document["missing"], False)
+        for name, entries in document["classes"].items():
+            for entry, count in entries.items():
+                if count < 1 or not isinstance(count, int):
+                    raise ValueError
+                if entry == MISSING_CLASS:
+                    self._needy[name] = False
+                else:
+                    place, _, digests = entry.rpartition("#")
+                    own, _, behind = digests.partition("+")
+                    self._add(name, f"{place}#{own}", behind, count)
+
+
+def _take(left: Counter[str | int | None], evidence: str | int | None) -> bool:
+    if evidence not in left:
+        return False
+    left[evidence] -= 1
+    if not left[evidence]:
+        del left[evidence]
+    return True
+
+
+def _repeats(later: Finding, first: Finding) -> bool:
+    """One slip, such as a clobbered slot or a misplaced library, shows at every use."""
+    if (later.rule, later.method) != (first.rule, first.method):
+        return False
+    types = [each or "" for finding in (first, later) for each in (finding.expected, finding.found)]
+    return types[:2] == types[2:] or all("/" in each for each in types)
+
+
+def _label(finding: Finding) -> str:
+    """As in `operand-type in run #3f2a9c01d2`. The digest stands for the descriptor and the types."""
+    key = fingerprint(finding)
+    method = (finding.method or "").partition("(")[0] if finding.missing is None else ""
+    return f"{key[0]}{f' in {method}' if method else ''} #{digest(key)}"
+
+
+def baseline_lines(report: Report) -> Iterator[str]:
+    """The baseline file for the findings of a report that are not exempted: sorted, with an entry on each line."""
+    classes: dict[str, Counter[str]] = {}
+    for result, finding in report.findings():
+        if finding.rule != MISSING_CLASS:
+            entry = "+".join(filter(None, [_label(finding), seal(result, finding)]))
+            classes.setdefault(identity(result.name, result.source), Counter())[entry] += 1
+    for result, _ in report.missing():
+        classes.setdefault(identity(result.name, result.source), Counter())[MISSING_CLASS] = 1
+    missing = sorted({name for _, name in report.missing()})
+    document = {"baseline_version": BASELINE_VERSION, "classes": classes, "missing": missing}
+    yield from json.dumps(document, indent=1, sort_keys=True).split("\n")
+
+
+def is_baseline_file(path: str) -> bool:
+    """Rather than classes. A baseline file may have any name."""
+    if path.lower().endswith(".json"):
+        return True
+    if not Path(path).is_file():
+        return False
+    with open(path, encoding="utf-8-sig", errors="replace") as file:
+        return file.read(100).lstrip().startswith("{")

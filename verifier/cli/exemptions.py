@@ -1,0 +1,52 @@
+"""`--ignore`, `--baseline` and `--write-baseline`."""
+
+import os
+from collections.abc import Callable, Sequence
+
+from verifier.api.baselines import Baseline, baseline_lines, is_baseline_file
+from verifier.api.exempting import IgnoredRules, exempt
+from verifier.api.overwriting import file_identity
+from verifier.api.results import Report
+from verifier.cli.output import remark, write_lines
+from verifier.engine.session import Session
+from verifier.findings.fault import InputError
+
+
+def apply_exemptions(
+    report: Report, ignore: Sequence[str], baselines: Sequence[str], verify: Callable[[list[str]], Report]
+) -> list[Session]:
+    """Gives the sessions in which it read the baseline's classes."""
+    files = [path for path in baselines if is_baseline_file(path)]
+    classes = [path for path in baselines if path not in files]
+    earlier = [_checked(verify(classes), report)] if classes else []
+    exempt(report, IgnoredRules(ignore), Baseline([*files, *earlier]) if baselines else None)
+    return [each.session for each in earlier]
+
+
+def _checked(earlier: Report, report: Report) -> Report:
+    if earlier.problems:
+        raise InputError(f"--baseline: {earlier.problems[0]}")
+    inputs = {file_identity(path) for path in _files_of(report)} - {None}
+    for path in sorted(_files_of(earlier)):
+        if file_identity(path) in inputs:
+            raise InputError(f"--baseline: {path} is also an input, and would excuse itself; compare with a copy")
+    return earlier
+
+
+def _files_of(report: Report) -> set[str]:
+    return {result.source.partition("!/")[0] for result in report.classes}
+
+
+def write_baseline(report: Report, ignore: Sequence[str], path: str, output: str | None) -> None:
+    """The findings then count as known, as they will in the next run. No other baseline is read."""
+    if output is not None and os.path.realpath(output) == os.path.realpath(path):
+        raise InputError(f"{path}: --output and --write-baseline cannot share a file")
+    ignored, warnings = IgnoredRules(ignore), report.warnings
+    exempt(report, ignored)
+    if report.problems:
+        remark(f"{path} was not written, since it would lack the findings of the inputs that were not read")
+        return
+    write_lines(baseline_lines(report), path, sessions=[report.session])
+    remark(f"wrote {path}; from now on, give it to --baseline")
+    report.warnings = warnings  # What could not be ignored is in the baseline now.
+    exempt(report, ignored, Baseline([path]))

@@ -164,6 +164,10 @@ def test_every_command_takes_a_text():
         assert (out.count("error[operand-type]"), "Max.jasm:7" in out) == (1, True)
 
 
+def test_a_fault_in_a_run_points_at_the_text():
+    assert "p/Max.max(II)I, offset 9, line 7" in cli("run", "--no-verify", text_file(WRONG), "max", 4, 9).err
+
+
 def test_fix_writes_the_classes_of_a_text():
     path = text_file(MAX.replace("(II)I", "(II)I stack 0"))
     assert (cli("fix", path, "-o", "out").status, cli("fix", path, "-o", "Max.class").status) == (0, 0)

@@ -8,8 +8,10 @@ from verifier.api.results import FAILED, PASSED, UNDECIDED
 from verifier.api.run_library import SessionLibrary
 from verifier.api.sessions import Input
 from verifier.classfile.symbols import text_of
+from verifier.classpath.translated import TranslatedSource
 from verifier.drivers.limits import limit_of, measure
 from verifier.engine.environment import Environment
+from verifier.engine.session import Session
 from verifier.findings.fault import InputError
 from verifier.findings.records import ClassResult
 from verifier.findings.traits import REJECTED
@@ -100,7 +102,7 @@ def run(
         except ClassRefused as refusal:
             ending, refused = Ending(REFUSED, refusal.error and f"java.lang.{refusal.error}: {refusal}"), refusal.result
         return RunResult(
-            ending=ending,
+            ending=_at_text_line(session, ending),
             instructions=meter.instructions,
             out=out_stream.kept(),
             err=err_stream.kept(),
@@ -109,6 +111,19 @@ def run(
             events=events if trace is True else None,
             warnings=[warning for text in session.texts for warning in text.warnings],
         )
+
+
+def _at_text_line(session: Session, ending: Ending) -> Ending:
+    """For a class that was given as assembler text, the line is the text's."""
+    location = ending.location
+    if location is None or not session.texts:
+        return ending
+    owner, _, method = location.method.partition(".")
+    source = session.find(owner)
+    lines = source.translated.lines if isinstance(source, TranslatedSource) else None
+    if lines is None:
+        return ending
+    return ending._replace(location=location._replace(line=lines.line_of(method, location.step.offset)))
 
 
 class _Stream:

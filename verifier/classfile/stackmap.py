@@ -1,10 +1,11 @@
 """The encoding of a StackMapTable (JVMS 4.7.4), read and written."""
 
-from typing import Final, NamedTuple, final
+from typing import Final, final
 
+from librt.strings import BytesWriter
 from mypy_extensions import i64
 
-from verifier.classfile.binary import u1
+from verifier.classfile.binary import u1, write_u2
 from verifier.classfile.model import Code
 from verifier.classfile.pool import CLASS, Pool, only
 from verifier.findings.fault import Fault
@@ -104,12 +105,14 @@ def _malformed(why: str) -> Fault:
     return Fault(MALFORMED_STACK_MAP, f"the StackMapTable {why}")
 
 
-class EncodedFrame(NamedTuple):
+@final
+class EncodedFrame:
     """Each type is already in its one or three bytes; a long or double is one item."""
 
-    offset: int
-    locals: list[bytes]
-    stack: list[bytes]
+    def __init__(self, offset: i64, locals: list[bytes], stack: list[bytes]) -> None:
+        self.offset: Final = offset
+        self.locals: Final = locals
+        self.stack: Final = stack
 
 
 def u2_bytes(value: int) -> bytes:
@@ -122,21 +125,38 @@ def item(tag: int, operand: int = 0) -> bytes:
 
 def encode_table(initial_locals: list[bytes], frames: list[EncodedFrame]) -> bytes:
     """The attribute's body, with each frame in its shortest form. The offsets must ascend."""
-    parts = [u2_bytes(len(frames))]
+    out = BytesWriter()
+    write_u2(out, len(frames))
     previous = EncodedFrame(-1, initial_locals, [])
     for frame in frames:
-        parts.append(_encode_frame(previous.locals, frame, frame.offset - previous.offset - 1))
+        _write_frame(out, previous.locals, frame, frame.offset - previous.offset - 1)
         previous = frame
-    return b"".join(parts)
+    return out.getvalue()
 
 
-def _encode_frame(before: list[bytes], frame: EncodedFrame, delta: int) -> bytes:
+def _write_frame(out: BytesWriter, before: list[bytes], frame: EncodedFrame, delta: i64) -> None:
     now, stack = frame.locals, frame.stack
-    if now == before and len(stack) <= 1:
-        short, extended = (SAME_ONE_ITEM, SAME_ONE_ITEM_EXTENDED) if stack else (SAME, SAME_EXTENDED)
-        head = bytes([short + delta]) if delta < SAME_ONE_ITEM else bytes([extended]) + u2_bytes(delta)
-        return head + b"".join(stack)
-    grown, shared = len(now) - len(before), min(len(now), len(before))
-    if not stack and abs(grown) <= _MOST_CHANGED and now[:shared] == before[:shared]:
-        return bytes([SAME_EXTENDED + grown]) + u2_bytes(delta) + b"".join(now[shared:])
-    return b"".join([bytes([FULL]), u2_bytes(delta), u2_bytes(len(now)), *now, u2_bytes(len(stack)), *stack])
+    grown: i64 = len(now) - len(before)
+    is_short = -_MOST_CHANGED <= grown <= _MOST_CHANGED and len(stack) <= i64(grown == 0) and _start_alike(before, now)
+    if not is_short:
+        out.append(FULL)
+        write_u2(out, delta)
+        write_u2(out, len(now))
+        _write_items(out, now, 0)
+        write_u2(out, len(stack))
+    elif grown == 0 and delta < SAME_ONE_ITEM:
+        out.append(delta + (SAME_ONE_ITEM if stack else SAME))
+    else:
+        out.append(SAME_ONE_ITEM_EXTENDED if stack else SAME_EXTENDED + grown)
+        write_u2(out, delta)
+        _write_items(out, now, len(before))
+    _write_items(out, stack, 0)
+
+
+def _start_alike(first: list[bytes], second: list[bytes]) -> bool:
+    return all(first[at] is second[at] or first[at] == second[at] for at in range(min(len(first), len(second))))
+
+
+def _write_items(out: BytesWriter, items: list[bytes], first: i64) -> None:
+    for position in range(first, len(items)):
+        out.write(items[position])

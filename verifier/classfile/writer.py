@@ -2,14 +2,18 @@
 
 from typing import Final, final
 
+from mypy_extensions import i64
+
 from verifier.classfile import pool as tags
 from verifier.classfile import utf8
 from verifier.classfile.attributes import Attributes
-from verifier.classfile.binary import u2
+from verifier.classfile.binary import u1, u2
 from verifier.classfile.model import ClassFile, Code, Handler, Member
 from verifier.classfile.pool import Pool
 from verifier.classfile.reader import MAGIC
 from verifier.classfile.stackmap import u2_bytes
+
+_MOST_SEARCHES: Final = 100
 
 
 class TooLargeError(Exception):
@@ -29,16 +33,15 @@ class PoolDraft:
         self._count = 1 if original is None else int(original.count)
         self._added: list[bytes] = []
         self._indices: dict[bytes, int] = {}
-        self._original_is_indexed = False
+        self._searches = 0
 
     def add(self, tag: int, body: bytes) -> int:
         """The index of this constant, which is added unless it was added before, or is a Utf8 or Class."""
         entry = bytes([tag]) + body
-        if not self._original_is_indexed:
-            self._index_original()
-        if entry not in self._indices:
-            self._indices[entry] = self.append(tag, body)
-        return self._indices[entry]
+        index = self._indices.get(entry)
+        if index is None:
+            index = self._indices[entry] = self._in_original(entry) or self.append(tag, body)
+        return index
 
     def append(self, tag: int, body: bytes) -> int:
         index = self._count
@@ -60,16 +63,31 @@ class PoolDraft:
         original = b"" if self._original is None else self._original.data[10 : self._original.end]
         return b"".join([u2_bytes(self._count), original, *self._added])
 
-    def _index_original(self) -> None:
-        self._original_is_indexed = True
-        pool = self._original
-        if pool is None:
-            return
+    def _in_original(self, entry: bytes) -> int:
+        """Or 0. Most edits look for a few constants, and only one that looks for many is worth an index."""
+        pool, tag = self._original, u1(entry, 0)
+        if pool is None or (tag != tags.UTF8 and tag != tags.CLASS) or self._searches > _MOST_SEARCHES:
+            return 0
+        self._searches += 1
+        if self._searches > _MOST_SEARCHES:
+            self._index_original(pool)
+            return self._indices.get(entry, 0)
+        first = u2(entry, 1)
         for index in range(1, pool.count):
-            tag, at = pool.tag(index), pool.position(index)
-            if tag == tags.UTF8 or tag == tags.CLASS:
-                end = at + 2 + (pool.first(index) if tag == tags.UTF8 else 0)
-                self._indices.setdefault(pool.data[at - 1 : end], index)
+            if pool.tag(index) == tag and pool.first(index) == first and _entry_at(pool, index) == entry:
+                return index
+        return 0
+
+    def _index_original(self, pool: Pool) -> None:
+        for index in range(1, pool.count):
+            if pool.tag(index) == tags.UTF8 or pool.tag(index) == tags.CLASS:
+                self._indices.setdefault(_entry_at(pool, index), index)
+
+
+def _entry_at(pool: Pool, index: i64) -> bytes:
+    """A Utf8 or Class constant, with its tag."""
+    at = pool.position(index)
+    return pool.data[at - 1 : at + 2 + (pool.first(index) if pool.tag(index) == tags.UTF8 else i64(0))]
 
 
 @final

@@ -1,7 +1,5 @@
 """Repairs one class, and lets the verifier decide whether the result may be written."""
 
-# uncompiled
-
 from collections.abc import Iterator
 from enum import IntEnum
 from typing import Final, Literal, NamedTuple

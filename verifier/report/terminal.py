@@ -9,6 +9,7 @@ from verifier.findings.traits import MISLINKED, OK, REJECTED, UNRESOLVED
 
 _COLOURS = {OK: "green", MISLINKED: "red", REJECTED: "red", ERROR: "red", UNRESOLVED: "yellow", WARNING: "yellow"}
 _WIDEST_PADDED = 60
+_ESCAPE = "\x1b"
 
 
 def printable(text: str) -> str:
@@ -31,9 +32,14 @@ def counted(count: int, noun: str) -> str:
 
 def columns(rows: Sequence[Sequence[str]], indent: str = "  ") -> list[str]:
     """Cells may be coloured. One very long cell does not widen its column."""
-    widths = [[len(click.unstyle(cell)) for cell in row] for row in rows]
-    widest = [max((w for w in column if w <= _WIDEST_PADDED), default=0) for column in zip(*widths, strict=True)]
-    return [
-        indent + "  ".join(cell + " " * (most - w) for cell, w, most in zip(row, sizes, widest, strict=True)).rstrip()
-        for row, sizes in zip(rows, widths, strict=True)
-    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    if max(widths, default=0) <= _WIDEST_PADDED and _ESCAPE not in "".join(map("".join, rows)):
+        return [indent + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    padded = map(_padded, zip(*rows, strict=True))
+    return [indent + "  ".join(row).rstrip() for row in zip(*padded, strict=True)]
+
+
+def _padded(column: Sequence[str]) -> list[str]:
+    widths = [len(click.unstyle(cell)) for cell in column]
+    widest = max((width for width in widths if width <= _WIDEST_PADDED), default=0)
+    return [cell + " " * (widest - width) for cell, width in zip(column, widths, strict=True)]

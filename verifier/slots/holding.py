@@ -41,6 +41,7 @@ class Holding:
             for slots in reversed(liveness.postorder):
                 webs.budget.charge(cost * slots.size())
                 self._walk(slots)
+            self._is_changed = self._is_changed and liveness.has_loop
 
     def at(self, block: Block) -> Bits:
         """At its start."""

@@ -33,8 +33,9 @@ class BlockSlots:
 class Liveness:
     """A long or double is live in both its slots, and what a handler reads is live throughout its range.
 
-    `blocks` are by number; `reached` and `postorder` have the reachable ones. A subroutine counts as returning to
-    all its callers. uninitializedThis gets no special treatment: a declared frame must keep it, live or not.
+    `blocks` are by number; `reached` and `postorder` have the reachable ones. Without a loop, one pass in
+    that order is enough. A subroutine counts as returning to all its callers. uninitializedThis gets no special
+    treatment: a declared frame must keep it, live or not.
 
     The inference must have run to its end. The work is charged to its budget, so this can raise a Fault.
     """
@@ -46,7 +47,9 @@ class Liveness:
         self.cost: Final = STEPS_PER_INSTRUCTION + inference.state.locals_use.needed() // 8
         self.blocks: Final = [BlockSlots(inference.state.code, self.flow, block) for block in self.flow.blocks]
         self.postorder: Final = [self.blocks[block.number] for block in _postorder(self.flow)]
+        self.has_loop = False
         for each in self.postorder:
+            self.has_loop = self.has_loop or not (self._are_seen(each.successors) and self._are_seen(each.handlers))
             each.is_reached = True
         self.reached: Final = [each for each in self.blocks if each.is_reached]
         changed = True
@@ -54,13 +57,16 @@ class Liveness:
             changed = False
             for each in self.postorder:
                 changed = self._update(each) or changed
-            changed = changed and self.flow.edge_count > 0
+            changed = changed and self.has_loop
 
     def live_at(self, block: Block) -> Bits:
         return self.blocks[block.number].live
 
     def is_live(self, block: Block, slot: i64) -> bool:
         return self.live_at(block) & bit(slot) != 0
+
+    def _are_seen(self, blocks: list[Block]) -> bool:
+        return all(self.blocks[block.number].is_reached for block in blocks)
 
     def _update(self, slots: BlockSlots) -> bool:
         self.budget.charge(self.cost * slots.size())

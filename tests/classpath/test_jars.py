@@ -56,6 +56,13 @@ def test_a_versioned_entry_must_suit_its_java_unless_a_release_is_named(tmp_path
     assert (all_rules(path), all_rules(path, Environment(release=17))) == ([["unsupported-version"]], [[]])
 
 
+def test_the_versions_in_a_folder_do_not_shadow_its_other_classes(tmp_path):
+    write(tmp_path / "META-INF/versions/17/p/A.class", good("p/A", flags="public final"))
+    write(tmp_path / "p/A.class", good("p/A", version=52))
+    write(tmp_path / "q/Sub.class", good("q/Sub", "p/A", version=52))
+    assert (all_rules(tmp_path), all_rules(tmp_path, Environment(release=8))) == ([[], [], []], [[], []])
+
+
 @pytest.mark.parametrize(
     ("change", "expected", "words"),
     [

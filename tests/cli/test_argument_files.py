@@ -1,4 +1,5 @@
 import pytest
+from support.commands import cli
 from support.samples import write
 
 from verifier.cli.argument_files import read_arguments
@@ -18,6 +19,10 @@ from verifier.findings.fault import InputError
 )
 def test_words_are_those_that_java_finds(tmp_path, text, words, end):
     assert read_arguments(str(write(tmp_path / "args", text.replace("\n", end).encode()))) == words
+
+
+def test_an_empty_file_is_named(tmp_path):
+    assert "args: the argument file is empty" in cli(f"@{write(tmp_path / 'args', b'')}").err
 
 
 def test_a_word_that_java_would_drop_is_an_error(tmp_path):

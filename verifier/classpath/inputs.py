@@ -18,6 +18,7 @@ from verifier.findings.fault import Fault, InputError
 
 _SOURCE_SUFFIXES: Final = {".java": "Java", ".kt": "Kotlin", ".scala": "Scala", ".groovy": "Groovy"}
 _DEX: Final = "Android dex code, not JVM bytecode; verify the class files that it was made from"
+_VERSIONS: Final = "META-INF/versions/"
 _APPLICATION_FOLDERS: Final = ("BOOT-INF", "WEB-INF")
 _LIBRARY_FOLDERS: Final = (b"BOOT-INF/lib/", b"WEB-INF/lib/", b"WEB-INF/lib-provided/")
 # With one of these, a launcher or a container puts the jars within a jar on its class path.
@@ -124,7 +125,7 @@ class Inputs:
             for name, path, is_folder in children[::-1]:
                 if is_folder:
                     # An unpacked application, or one version in an unpacked multi-release jar.
-                    is_apart = name in _APPLICATION_FOLDERS or below.endswith("META-INF/versions/")
+                    is_apart = name in _APPLICATION_FOLDERS or below.endswith(_VERSIONS)
                     pending.append(
                         _Visit(path, f"{below}{name}/", self._within(application) if is_apart else application)
                     )
@@ -132,7 +133,11 @@ class Inputs:
     def _add_loose(self, folder: str, paths: list[str], below: str | None, application: Application) -> None:
         if paths:
             self.class_files.extend(paths)
-            self._add_classes(self.trees.sources(folder, paths, below, application))
+            sources = self.trees.sources(folder, paths, below, application)
+            version = (below or "").partition(_VERSIONS)[2].partition("/")[0]
+            for source in sources if version.isdecimal() and len(version) < 10 else []:
+                source.release = int(version)
+            self._add_classes(sources)
 
     def _add_classes(self, sources: list[Source]) -> None:
         self.sources.extend(sources)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from verifier.cli.invocation import Invocation
+from verifier.findings.fault import InputError
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -35,6 +36,8 @@ class MainCommand(click.Command):
         invocation = extra["obj"] = Invocation(self)
         if not args or args[0] != "run":  # There, an argument such as @x belongs to the program.
             args = [word for argument in args for word in _expand(argument, invocation)]
+            if invocation.files_read and not args:
+                raise InputError(f"{invocation.files_read[0]}: the argument file is empty")
         if args and args[0] in SUBCOMMANDS:
             subcommand: click.Command = import_module(f"verifier.cli.{args[0]}").command
             return subcommand.make_context(f"{info_name} {args[0]}", args[1:], parent, **extra)

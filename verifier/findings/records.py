@@ -13,9 +13,6 @@ WARNING: Final = "warning"
 IGNORED: Final = "ignored"
 BASELINE: Final = "baseline"
 
-# What follows this in a message is about the class path, and no part of the finding's identity.
-DEPENDS_ON_COPY: Final = "; this depends on which copy"
-
 # Of the JSON report, which users keep as a baseline.
 FORMAT_VERSION: Final = 1
 

@@ -9,7 +9,7 @@ from verifier.classfile import utf8
 from verifier.classfile.names import package_of
 from verifier.classfile.symbols import OBJECT, digest_at, intern, intern_digested
 from verifier.classpath.archive import CLASS_SUFFIX, RECORD_SIZE, Archive, Entry, path_at, path_length
-from verifier.classpath.source import Origin, Source
+from verifier.classpath.source import ClassOrigin, Source
 from verifier.findings.fault import Fault
 from verifier.findings.traits import UNUSABLE_JAR
 from verifier.metainf.manifest import Manifest
@@ -39,7 +39,7 @@ _WEB_WORD: Final = utf8.word_at(b"WEB-INF/", 0, 8)
 
 
 @final
-class Jar(Origin):
+class Jar(ClassOrigin):
     """`classes` are those that `java -cp` finds, with their names and releases set. It finds none with a `defect`.
 
     Listing a jar is the serial part of a run, so the manifest and the signatures are read only on demand.

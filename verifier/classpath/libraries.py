@@ -10,7 +10,7 @@ from verifier.classfile.symbols import Symbol
 from verifier.classpath.archive import OpenFiles, open_archive
 from verifier.classpath.jar import Jar, read_jar
 from verifier.classpath.places import Folder, Index, Place
-from verifier.classpath.source import Application, Origin, Source
+from verifier.classpath.source import Application, ClassOrigin, Source
 from verifier.findings.fault import InputError
 
 
@@ -27,8 +27,8 @@ class ClassPath(Place):
         self._files: Final = files
         self._places: Final[list[Place]] = []
         self._expected: i64 = 0
-        self._known: Final[dict[str, Origin]] = {}
-        self._added: Final[set[Origin]] = set()
+        self._known: Final[dict[str, ClassOrigin]] = {}
+        self._added: Final[set[ClassOrigin]] = set()
         self._followed: Final[set[str]] = set()
 
     def add(self, element: str) -> None:
@@ -73,7 +73,7 @@ class ClassPath(Place):
     def copies(self, name: Symbol, release: i64) -> list[Source]:
         return [source for place in self._places for source in place.copies(name, release)]
 
-    def _add_with_class_path(self, origin: Origin) -> None:
+    def _add_with_class_path(self, origin: ClassOrigin) -> None:
         self._append(origin)
         if not isinstance(origin, Jar) or not origin.class_path or not origin.path:
             return
@@ -103,13 +103,13 @@ class ClassPath(Place):
         self._followed.add(key)
         return [resolve(url, folder) for url in jar.class_path[::-1]]
 
-    def _open(self, path: str) -> Origin:
+    def _open(self, path: str) -> ClassOrigin:
         identity = _identity(path)
         origin = self._known.get(identity)
         if origin is None:
             mode = os.stat(path).st_mode
             if stat.S_ISDIR(mode):
-                origin = Origin(path, path)
+                origin = ClassOrigin(path, path)
             elif stat.S_ISREG(mode):
                 origin = read_jar(open_archive(path, self._files), path)
             else:
@@ -119,7 +119,7 @@ class ClassPath(Place):
             raise InputError(f"{path}: Java cannot use this jar: {origin.defect}")
         return origin
 
-    def _append(self, origin: Origin) -> None:
+    def _append(self, origin: ClassOrigin) -> None:
         if origin in self._added:
             return
         self._added.add(origin)

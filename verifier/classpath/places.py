@@ -8,7 +8,7 @@ from mypy_extensions import i64
 from verifier.classfile.intmap import IntMap
 from verifier.classfile.symbols import Symbol, text_of
 from verifier.classpath.archive import Entry
-from verifier.classpath.source import FileSource, Origin, Source
+from verifier.classpath.source import ClassOrigin, FileSource, Source
 
 
 class Place:
@@ -108,7 +108,7 @@ def _replaces(one: Source, other: Source) -> bool:
 class Folder(Place):
     """The root of a package tree on disk, which is never listed: it may be huge."""
 
-    def __init__(self, origin: Origin) -> None:
+    def __init__(self, origin: ClassOrigin) -> None:
         self.origin: Final = origin
         self._prefix: Final = os.path.join(origin.path, "")
         self._found: Final[dict[int, Source | None]] = {}

@@ -17,7 +17,7 @@ NOT_AN_INPUT: Final = -1
 _READ_FLAGS: Final[int] = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
 
 
-class Origin:
+class ClassOrigin:
     """The archive or package tree that supplies some classes. `path` is empty for an archive within another."""
 
     def __init__(self, label: str, path: str) -> None:
@@ -44,9 +44,9 @@ class Application:
 
     def __init__(self, parent: "Application | None") -> None:
         self.parent: Final = parent
-        self.members: Final[list[Origin]] = []
+        self.members: Final[list[ClassOrigin]] = []
 
-    def include(self, origin: Origin) -> None:
+    def include(self, origin: ClassOrigin) -> None:
         origin.application = self
         self.members.append(origin)
 
@@ -58,7 +58,7 @@ class Source:
         self.name = name
         self.number: i64 = NOT_AN_INPUT
         # None for bytes in memory, and for the platform.
-        self.origin: Origin | None = None
+        self.origin: ClassOrigin | None = None
         # Whether its methods must have code. A class on the class path may be a stub.
         self.has_code = False
         self.is_platform = False

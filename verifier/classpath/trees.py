@@ -5,7 +5,7 @@ from typing import Final, final
 
 from verifier.classfile.reader import declared_name
 from verifier.classfile.symbols import NO_SYMBOL, OBJECT, symbol_of, text_of
-from verifier.classpath.source import Application, FileSource, Origin, Source
+from verifier.classpath.source import Application, ClassOrigin, FileSource, Source
 from verifier.findings.fault import Fault
 
 SUFFIX: Final = ".class"
@@ -19,7 +19,7 @@ class _PackageFolder:
 
     def __init__(self, package: str) -> None:
         self.package = package
-        self.tree: Origin | None = None
+        self.tree: ClassOrigin | None = None
         self.probes = 0
 
 
@@ -28,9 +28,9 @@ class Trees:
     """`roots` are the trees of which only a part is among the inputs, so that the rest must be looked up on disk."""
 
     def __init__(self) -> None:
-        self.roots: Final[list[Origin]] = []
-        self._roots: Final[set[Origin]] = set()
-        self._trees: Final[dict[str, Origin]] = {}
+        self.roots: Final[list[ClassOrigin]] = []
+        self._roots: Final[set[ClassOrigin]] = set()
+        self._trees: Final[dict[str, ClassOrigin]] = {}
         self._folders: Final[dict[str, _PackageFolder]] = {}
 
     def sources(self, folder: str, paths: list[str], below: str | None, application: Application) -> list[Source]:
@@ -69,13 +69,13 @@ class Trees:
             known.tree = self._tree(_above(os.path.dirname(path), known.package), application)
             known.tree.is_platform = os.path.isfile(os.path.join(known.tree.path, f"{text_of(OBJECT)}{SUFFIX}"))
 
-    def _tree(self, root: str, application: Application) -> Origin:
+    def _tree(self, root: str, application: Application) -> ClassOrigin:
         tree = self._trees.get(root)
         if tree is None:
             path = os.path.abspath(root)
             tree = self._trees.get(path)
             if tree is None:
-                tree = Origin(os.path.normpath(root), path)
+                tree = ClassOrigin(os.path.normpath(root), path)
                 application.include(tree)
             self._trees[root] = self._trees[path] = tree
         return tree

@@ -5,7 +5,7 @@ from typing import Final
 
 from verifier.classfile.symbols import symbol_of, text_of
 from verifier.classpath.archive import Entry
-from verifier.classpath.source import NOT_AN_INPUT, Origin, Source
+from verifier.classpath.source import NOT_AN_INPUT, ClassOrigin, Source
 from verifier.engine.session import Session, Subject
 from verifier.findings.fault import Fault
 from verifier.findings.records import ERROR, WARNING, Finding
@@ -16,7 +16,7 @@ _MOST_RIVALS: Final = 4
 _AROUND_NAMES: Final = str.maketrans(".,;:()[]", " " * 8)
 
 
-def shadow_warnings(session: Session, source: Source, origin: Origin) -> list[Finding]:
+def shadow_warnings(session: Session, source: Source, origin: ClassOrigin) -> list[Finding]:
     """One for each pair of archives, borne by the first class whose copies differ."""
     if origin not in session.shadow_warnings:
         session.shadow_warnings[origin] = _shadow_warnings(session, origin)
@@ -24,8 +24,8 @@ def shadow_warnings(session: Session, source: Source, origin: Origin) -> list[Fi
     return [] if warning is None else [warning]
 
 
-def _shadow_warnings(session: Session, origin: Origin) -> dict[Source, Finding]:
-    differing: dict[Origin, list[Source]] = {}
+def _shadow_warnings(session: Session, origin: ClassOrigin) -> dict[Source, Finding]:
+    differing: dict[ClassOrigin, list[Source]] = {}
     for source in origin.classes:
         winner = session.lookup.scopes.of(source).find(source.name, source.release)
         if winner and winner.origin and winner.origin is not origin and source.number != NOT_AN_INPUT:
@@ -66,9 +66,9 @@ def with_copies_named(
     return [each._replace(message=each.message + notes[each]) if each in notes else each for each in findings]
 
 
-def _rivals(subject: Subject, errors: list[Finding]) -> dict[Origin, str]:
+def _rivals(subject: Subject, errors: list[Finding]) -> dict[ClassOrigin, str]:
     """The archives with another copy of a class that the errors may turn on, each with the note that names it."""
-    rivals: dict[Origin, str] = {}
+    rivals: dict[ClassOrigin, str] = {}
     for cls in _involved(subject, errors):
         winner = cls.source
         if winner is None or winner.origin is None or cls is subject.loaded:

@@ -7,13 +7,13 @@ import os
 from verifier.classfile import versions
 from verifier.classfile.names import package_of
 from verifier.classpath.jar import FIRST_VERSIONED_RELEASE, Jar
-from verifier.classpath.source import Origin
+from verifier.classpath.source import ClassOrigin
 from verifier.findings.fault import Fault
 from verifier.findings.records import WARNING, Finding
 from verifier.metainf.module_info import BAD_MODULE, ModuleDescriptor
 
 
-def module_warnings(origin: Origin, release: int) -> list[Finding]:
+def module_warnings(origin: ClassOrigin, release: int) -> list[Finding]:
     descriptors = [source for source in origin.module_descriptors if source.release <= release]
     if not descriptors or release < FIRST_VERSIONED_RELEASE:
         return []
@@ -33,7 +33,7 @@ def module_warnings(origin: Origin, release: int) -> list[Finding]:
     return [Finding("unlisted-package", WARNING, f"{where}: {', '.join(unlisted)}")] if unlisted else []
 
 
-def _check(descriptor: ModuleDescriptor, origin: Origin, packages: set[str], release: int) -> None:
+def _check(descriptor: ModuleDescriptor, origin: ClassOrigin, packages: set[str], release: int) -> None:
     if versions.release_of(descriptor.major) > release:
         raise Fault(BAD_MODULE, f"it needs Java {versions.release_of(descriptor.major)}")
     if descriptor.packages is not None:
@@ -46,7 +46,7 @@ def _check(descriptor: ModuleDescriptor, origin: Origin, packages: set[str], rel
         raise Fault(BAD_MODULE, f"it names the package {min(absent)}, which is not in {where}")
 
 
-def _without_files(origin: Origin, packages: set[str]) -> set[str]:
+def _without_files(origin: ClassOrigin, packages: set[str]) -> set[str]:
     """Any file makes a package of its folder."""
     if packages and isinstance(origin, Jar):
         paths = [entry.path.decode("utf-8", "replace") for entry in origin.archive.entries()]

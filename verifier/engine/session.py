@@ -12,7 +12,7 @@ from verifier.classfile.versions import release_of
 from verifier.classpath.archive import OpenFiles
 from verifier.classpath.inputs import Inputs, collect
 from verifier.classpath.jar import FIRST_VERSIONED_RELEASE
-from verifier.classpath.source import NOT_AN_INPUT, Origin, Source
+from verifier.classpath.source import NOT_AN_INPUT, ClassOrigin, Source
 from verifier.classpath.translated import TranslatedFile
 from verifier.engine.environment import Environment
 from verifier.findings.records import Finding
@@ -74,7 +74,7 @@ class Session:
         self.resolvers: Final = Resolvers()
         # The findings on supertypes that are not among the sources.
         self.neighbours: Final[dict[Source, tuple[Finding, ...]]] = {}
-        self.shadow_warnings: Final[dict[Origin, dict[Source, Finding]]] = {}
+        self.shadow_warnings: Final[dict[ClassOrigin, dict[Source, Finding]]] = {}
 
     def __reduce__(self) -> tuple[object, ...]:
         """Another process opens the inputs anew."""
@@ -96,7 +96,7 @@ class Session:
                 loader = self._loader(scope.preferring(origin), loader.release)
         return Subject(source, cls, loader.for_subject(source))
 
-    def reopen(self, subject: Subject, first: Origin) -> Subject:
+    def reopen(self, subject: Subject, first: ClassOrigin) -> Subject:
         """The same class as it would be with another archive at the head of the class path."""
         loader = self._loader(subject.loader.scope.preferring(first), subject.loader.release)
         return Subject(subject.source, subject.cls, loader.for_subject(subject.source))

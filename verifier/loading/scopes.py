@@ -12,7 +12,7 @@ from verifier.classpath.inputs import Inputs
 from verifier.classpath.jar import FIRST_VERSIONED_RELEASE, Jar
 from verifier.classpath.libraries import ClassPath
 from verifier.classpath.places import Folder, Index, Place
-from verifier.classpath.source import Application, Origin, Source
+from verifier.classpath.source import Application, ClassOrigin, Source
 from verifier.findings.fault import Fault
 from verifier.jdk.platforms import Platform
 
@@ -26,12 +26,12 @@ class Scope(Place):
         self.own_places: Final = places
         self.places: Final[list[Place]] = places if parent is None else places + parent.places
         self.application: Application | None = None
-        self.preferred: Origin | None = None
+        self.preferred: ClassOrigin | None = None
         # The jars that may seal or sign a package, in the order of the class path.
         self.guards: list[Jar] = []
         self._parent: Final = parent
         self._release: Final = release
-        self._views: Final[dict[Origin, Scope]] = {}
+        self._views: Final[dict[ClassOrigin, Scope]] = {}
         self._keepers: Final[dict[bytes, Source | None]] = {}
 
     def find(self, name: Symbol, release: i64) -> Source | None:
@@ -44,7 +44,7 @@ class Scope(Place):
     def copies(self, name: Symbol, release: i64) -> list[Source]:
         return [source for place in self.places for source in place.copies(name, versions_seen_by(release))]
 
-    def preferring(self, origin: Origin) -> "Scope":
+    def preferring(self, origin: ClassOrigin) -> "Scope":
         if origin in self._views:
             return self._views[origin]
         index = Index(len(origin.classes))
@@ -67,7 +67,7 @@ class Scope(Place):
         if scope.guards and source.name == name:
             scope._check_package(source, origin)
 
-    def _check_package(self, source: Source, origin: Origin) -> None:
+    def _check_package(self, source: Source, origin: ClassOrigin) -> None:
         """Java refuses whichever of two such classes comes second. We blame the one outside the guarding jar."""
         package = package_of(source.name)
         if package not in self._keepers:

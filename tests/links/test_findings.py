@@ -1,0 +1,190 @@
+"""Link findings as a user meets them: verdicts, statuses, warnings, exemptions and formats."""
+
+import pickle
+from xml.etree import ElementTree
+
+import pytest
+from support.commands import cli
+from support.samples import REPO, class_bytes, jar, make, rules, verdicts, write_classes
+
+from verifier.api import Environment, verify, verify_class
+
+BAD_CALL = "invokestatic java/lang/System.gcc()V"
+ABSENT_CALL = "invokestatic lib/Api.f()V"
+
+
+def calling(code, flags="static", head="class Case"):
+    return f"{head}\nmethod {flags} f()V\n{code}\nreturn\n"
+
+
+def guarded(call, caught):
+    return f"a: {call}\nb: return\nc: pop\ncatch {caught} from a to b using c"
+
+
+@pytest.fixture
+def classes(tmp_path):
+    """Writes a text's classes into a folder, and gives the folder."""
+
+    def write(text, name="classes"):
+        write_classes(tmp_path / name, text)
+        return tmp_path / name
+
+    return write
+
+
+def test_each_failing_instruction_is_a_finding_and_the_text_shows_one(classes):
+    folder = classes(calling(f"line 4\n{BAD_CALL}\nline 5\n{BAD_CALL}"))
+    outcome = cli(folder, "--format", "json")
+    [entry] = outcome.json["classes"]
+    assert (outcome.status, entry["verdict"], outcome.json["summary"]["mislinked"]) == (1, "mislinked", 1)
+    assert [(f["offset"], f["line"], f["throws"], f["target"], f["supplier"]) for f in entry["findings"]] == [
+        (offset, line, "NoSuchMethodError", "java/lang/System.gcc()V", "Java 25") for offset, line in [(0, 4), (3, 5)]
+    ]
+    text = cli(folder).out
+    assert (text.count("error[no-such-method]"), "and 1 more like it" in text) == (1, True)
+
+
+def test_links_can_be_turned_off_everywhere(classes, tmp_path):
+    file = classes(calling(BAD_CALL)) / "Case.class"
+    settings = tmp_path / "verify.toml"
+    settings.write_text("links = false")
+    for command in ([], ["explain"]):
+        options = [[], ["--no-links"], ["--config", settings], ["--config", settings, "--links"]]
+        assert [cli(*command, file, *each).status for each in options] == [1, 0, 0, 1]
+    assert verify_class(file.read_bytes(), links=False).verdict == "ok"
+
+
+def test_rejected_and_unresolved_win_but_a_subclass_is_not_mislinked():
+    text = (
+        calling(BAD_CALL, head="class Base")
+        + "class Sub extends Base\n"
+        + calling(f"{BAD_CALL}\npop", head="class Broken")
+        + calling(BAD_CALL, head="class Orphan extends Gone")
+    )
+    report = verify(class_bytes(text))
+    assert verdicts(report) == {"Base": "mislinked", "Sub": "ok", "Broken": "rejected", "Orphan": "unresolved"}
+    assert rules(report.classes[3]) == ["missing-class", "no-such-method"]
+
+
+def test_what_a_missing_superclass_may_have_is_no_fault():
+    code = "invokestatic Case.inherited()V\ninvokestatic q/Base.help()V"
+    text = calling(code, head="class Case extends Gone") + "class public q/Base\nmethod protected static help()V\nreturn"
+    result = verify(class_bytes(text)).classes[0]
+    assert (rules(result), result.absent) == (["missing-class"], ())
+
+
+@pytest.mark.parametrize(
+    ("caught", "severity"),
+    [
+        ("java/lang/NoSuchMethodError", "warning"),
+        ("java/lang/IncompatibleClassChangeError", "warning"),
+        ("java/lang/LinkageError", "warning"),
+        ("java/lang/NoSuchFieldError", "error"),
+        ("java/lang/Error", "error"),
+        ("java/lang/Throwable", "error"),
+        ("any", "error"),
+    ],
+)
+def test_a_handler_that_names_the_error_makes_it_a_warning(caught, severity):
+    result = verify_class(make(calling(f"{guarded(BAD_CALL, caught)}\n{BAD_CALL}"), 49))
+    assert [finding.severity for finding in result.findings] == [severity, "error"]
+
+
+def test_a_fault_in_a_bridge_or_a_nested_library_is_a_warning(tmp_path):
+    assert verify_class(make(calling(BAD_CALL, "bridge synthetic"))).verdict == "ok"
+    data = make(calling(f"{BAD_CALL}\n{ABSENT_CALL}"))
+    library = jar(tmp_path / "lib.jar", {"Case.class": data}).read_bytes()
+    nested = jar(tmp_path / "a.war", {"WEB-INF/lib/lib.jar": library})
+    own = jar(tmp_path / "b.war", {"WEB-INF/classes/Case.class": data})
+    calls = [(nested,), (nested, "-cp", tmp_path), (nested, "--strict"), (own,)]
+    assert [cli(*call).status for call in calls] == [0, 0, 1, 1]
+
+
+def test_a_class_for_a_later_java_may_use_what_is_not_known_yet():
+    assert [f.severity for f in verify_class(make(calling(BAD_CALL), 70)).findings if f.throws] == ["warning"]
+
+
+def test_an_absent_class_counts_only_with_a_class_path(classes):
+    folder = classes(calling(f"{ABSENT_CALL}\nldc class [Llib/Other;"))
+    alone = cli(folder)
+    assert (alone.status, "unchecked: 2 references to 2 classes" in alone.out) == (0, True)
+    outcome = cli(folder, "-cp", folder, "--format", "json")
+    [entry] = outcome.json["classes"]
+    assert (outcome.status, entry["verdict"], entry["findings"]) == (3, "ok", [])
+    assert (entry["absent"], [need["offset"] for need in entry["needs"]]) == (["lib/Api", "lib/Other"], [0, 3])
+    waivers = [["--allow-missing", "lib/Api"], ["--allow-missing", "lib.*"], ["--allow-unresolved"]]
+    assert [cli(folder, "-cp", folder, *waiver).status for waiver in waivers] == [3, 0, 0]
+    assert cli(folder, "-cp", folder, "--ignore", "missing-class").status == 0
+
+
+def test_an_absent_class_passes_if_every_use_is_guarded(classes):
+    code = guarded(ABSENT_CALL, "java/lang/NoClassDefFoundError")
+    safe, unsafe = classes(calling(code), "safe"), classes(calling(f"{code}\n{ABSENT_CALL}"), "unsafe")
+    assert [cli(folder, "-cp", folder, "--strict").status for folder in (safe, unsafe)] == [0, 3]
+
+
+def test_a_class_missing_from_the_platform_cannot_be_allowed(classes):
+    assert cli(classes(calling("ldc class java/util/Lisst")), "--allow-unresolved").status == 1
+
+
+def test_a_baseline_knows_a_fault_by_its_target(classes, tmp_path):
+    before = classes(calling(f"{BAD_CALL}\n{ABSENT_CALL}"), "before")
+    moved = classes(calling(f"nop\n{ABSENT_CALL}\n{BAD_CALL}"), "moved")
+    other = classes(calling("invokestatic java/lang/System.gcc2()V"), "other")
+    needier = classes(calling("ldc class lib/More"), "needier")
+    cli(before, "-cp", tmp_path, "--format", "json", "--output", tmp_path / "before.json")
+    for baseline in (before, tmp_path / "before.json"):
+        statuses = [cli(each, "-cp", tmp_path, "--baseline", baseline).status for each in (moved, other, needier)]
+        assert statuses == [0, 1, 3]
+
+
+def test_every_format_tells_of_faults_and_absent_classes(classes):
+    folder = classes(calling(BAD_CALL) + calling(ABSENT_CALL, head="class Needy"))
+    sarif, junit, github = (cli(folder, "-cp", folder, "--format", each) for each in ("sarif", "junit", "github"))
+    assert [each["ruleId"] for each in sarif.json["runs"][0]["results"]] == ["no-such-method", "missing-class"]
+    outcomes = [each.tag for case in ElementTree.fromstring(junit.out).iter("testcase") for each in case]
+    assert outcomes == ["failure", "error"]
+    assert (github.out.count("::error"), "NoSuchMethodError" in github.out) == (2, True)
+
+
+def test_fix_is_not_held_up(classes, tmp_path):
+    folder = classes(f"class Case\nmethod static f()V stack 0\niconst_0\n{BAD_CALL}\nreturn")
+    assert cli("fix", folder, "-o", tmp_path / "out").status == 0
+    assert verdicts(verify(tmp_path / "out")) == {"Case": "mislinked"}
+
+
+def test_a_result_keeps_its_absent_classes_in_another_process(tmp_path):
+    result = pickle.loads(pickle.dumps(verify_class(make(calling(ABSENT_CALL)), Environment(tmp_path))))
+    assert (result.absent, result.unchecked, [need.missing for need in result.needs]) == (("lib/Api",), 1, ["lib/Api"])
+
+
+def test_the_release_decides_what_the_platform_has():
+    data = make(calling("aconst_null\ninvokevirtual java/lang/String.isBlank()Z"), 52)
+    assert [verify_class(data, Environment(release=n)).verdict for n in (8, 11)] == ["mislinked", "ok"]
+
+
+def test_java_8_takes_a_methodref_for_a_static_interface_method():
+    data = make(calling("invokestatic method java/util/Comparator.naturalOrder()Ljava/util/Comparator;"), 52)
+    assert [verify_class(data, Environment(release=n)).verdict for n in (8, 11)] == ["ok", "mislinked"]
+
+
+@pytest.mark.parametrize(
+    ("case", "hint"),
+    [
+        ("wrong-descriptor", "java/util/List has add(Ljava/lang/Object;)Z"),
+        ("wrong-field-type", "java/lang/System has out:Ljava/io/PrintStream;"),
+        ("removed-platform-class", "it is in Java 8 to 20, but not in Java 25"),
+        ("unexported-package", "--add-exports java.base/jdk.internal.misc=ALL-UNNAMED"),
+        ("invokevirtual-on-interface", "that takes invokeinterface"),
+        ("static-interface-method-by-methodref", "isInterface = true"),
+        ("static-interface-method-not-inherited", "java/util/List has it, but java/util/ArrayList does not inherit"),
+        ("constructor-not-inherited", "Plain has <init>(I)V"),
+        ("getstatic-of-instance-field", "that takes getfield"),
+        ("nest-member-not-listed", "Case names Host as its NestHost, whose NestMembers does not list it"),
+        ("bridge-missing", "add a bridge get()Ljava/lang/Object;"),
+        ("package-method-not-overridden", "lies in another package than q/Base"),
+        ("lambda-body-missing", "Case has lambda$run$1()V"),
+    ],
+)
+def test_the_likely_intent_is_shown(case, hint):
+    assert hint in cli(REPO / f"corpus/links/{case}.jasm").out

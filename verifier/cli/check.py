@@ -25,8 +25,8 @@ Examples:
   verify instrumented/ --baseline target/classes
 
 \b
-Exit status: 0 all ok; 1 a class is rejected; 2 wrong usage or unreadable input;
-3 none rejected, but one is unresolved; 70 a bug in verify."""
+Exit status: 0 all ok; 1 a class is rejected or mislinked; 2 wrong usage or unreadable input;
+3 none of these, but a class is unresolved or missing; 70 a bug in verify."""
 
 _IS_COMPILED = not str(sys.modules["verifier.rules.state"].__file__).endswith(".py")
 

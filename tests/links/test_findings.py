@@ -68,7 +68,9 @@ def test_rejected_and_unresolved_win_but_a_subclass_is_not_mislinked():
 
 def test_what_a_missing_superclass_may_have_is_no_fault():
     code = "invokestatic Case.inherited()V\ninvokestatic q/Base.help()V"
-    text = calling(code, head="class Case extends Gone") + "class public q/Base\nmethod protected static help()V\nreturn"
+    text = (
+        calling(code, head="class Case extends Gone") + "class public q/Base\nmethod protected static help()V\nreturn"
+    )
     result = verify(class_bytes(text)).classes[0]
     assert (rules(result), result.absent) == (["missing-class"], ())
 

@@ -7,8 +7,7 @@ import pytest
 from support.commands import cli
 from support.samples import EXAMPLES, good, jar, write
 
-from verifier.api import fix, fix_bytes
-from verifier.engine import repair_trials
+from verifier.api import fix, fix_bytes, fixing
 from verifier.findings.fault import InputError
 
 UNFINISHED = (EXAMPLES / "Unfinished.class").read_bytes()
@@ -26,8 +25,9 @@ def unfinished(name):
 
 
 def during_the_repair(monkeypatch, action):
-    mend = repair_trials.write_frames
-    monkeypatch.setattr(repair_trials, "write_frames", lambda *all, **named: (action(), mend(*all, **named))[1])
+    """Once the classes have been read and repaired."""
+    step = fixing.leave_unneeded
+    monkeypatch.setattr(fixing, "leave_unneeded", lambda *arguments: (action(), step(*arguments)))
 
 
 @pytest.mark.parametrize("name", ["in/a.jar", "in/A.class"])

@@ -12,6 +12,7 @@ from verifier.classpath.translated import at_text_lines, lacks_frames, text_file
 from verifier.drivers.choice import verify_methods
 from verifier.drivers.limits import limit_of, measure
 from verifier.engine import wording
+from verifier.engine.copies import with_copies_named
 from verifier.engine.linking import linkage_of
 from verifier.engine.placement import placement_findings
 from verifier.engine.session import Session, Subject
@@ -82,6 +83,8 @@ def judge_outcomes(
         linkage = linkage_of(session, subject, caller_for(session, subject), findings)
         if linkage is not None:
             findings, absence = findings + linkage.findings, linkage.absence
+    if findings:
+        findings = with_copies_named(session, subject, findings, lambda again: _findings_of(session, again, checks))
     if checks.lints:
         from verifier.lint.checks import lint
 
@@ -89,6 +92,10 @@ def judge_outcomes(
     methods = method_results(measure(cls), findings) if checks.with_methods else ()
     file = source_file(cls) if findings or absence.needs else None
     return Judgement(text_of(cls.name), tuple(findings), methods, file, tuple(supertypes), absence)
+
+
+def _findings_of(session: Session, subject: Subject, checks: Checks) -> tuple[Finding, ...]:
+    return judge_outcomes(session, subject, _outcomes(subject, checks.infer), checks).findings
 
 
 def result_of(source: Source, judgement: Judgement) -> ClassResult:

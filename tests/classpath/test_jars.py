@@ -80,6 +80,12 @@ def test_a_signed_jar_that_was_changed(tmp_path, change, expected, words):
     assert words in cli(path).out
 
 
+def test_an_ignored_fault_does_not_hide_a_broken_signature(tmp_path):
+    path = jar(tmp_path / "a.jar", signed(A) | {"p/A.class": good("p/A", "java/lang/String")})
+    assert "broken-signature" in cli(path, "--ignore", "final-superclass").out
+    assert cli(path, "--ignore", "final-superclass", "--ignore", "broken-signature").status == 0
+
+
 def test_java_ignores_a_signature_that_relies_on_sha_1(tmp_path):
     assert verify(jar(tmp_path / "a.jar", signed(A, algorithm="SHA1") | {"p/A.class": good("p/A", flags="")})).ok
 

@@ -127,5 +127,5 @@ def _key(finding: Finding) -> tuple[object, ...]:
     if traits_of(finding.rule).lies_in == LIMITS:
         return finding.rule, finding.method
     if finding.method is None:
-        return finding.rule, finding.found or finding.message
+        return finding.rule, finding.found or finding.message.partition("; ")[0]
     return finding.rule, finding.method, finding.offset, finding.expected, finding.target

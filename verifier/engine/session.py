@@ -122,10 +122,10 @@ class Session:
     def find(self, name: str) -> Source | None:
         """By its name, with dots or slashes. It may also lie within an application on the class path."""
         symbol = symbol_of(name.replace(".", "/"))
-        tucked = (each for jar in self.environment.class_path.jars for each in jar.application_classes)
-        return self.lookup.find(symbol, self.jvm.release) or next(
-            (each for each in tucked if each.name == symbol), None
-        )
+        found = self.lookup.find(symbol, self.jvm.release)
+        for jar in self.environment.class_path.jars:
+            found = found or next((each for each in jar.application_classes if each.name == symbol), None)
+        return found
 
     def files_read(self) -> list[str]:
         """The inputs, the class path's archives and the JDK's. Classes in class path folders are found by name."""

@@ -80,13 +80,18 @@ class Loader:
         return shared._forgiving
 
     def derivation_faults(self, cls: LoadedClass) -> list[Fault]:
-        """The first for each supertype, where the JVM stops at the first of all."""
+        """The first for each supertype and for its jar, where the JVM stops at the first of all."""
         faults = []
         for position, supertype in enumerate(cls.supertypes()):
             try:
                 self._check_supertype(cls, supertype, as_superclass=position == 0)
             except Fault as fault:
                 faults.append(fault.detached())
+        try:
+            if cls.source is not None:
+                self.scope.admit(cls.source, cls.name)
+        except Fault as fault:
+            faults.append(fault.detached())
         return faults
 
     def _begin(self, name: Symbol, source: Source | None) -> LoadedClass:

@@ -89,6 +89,8 @@ class Benchmark:
         for words in ([], ["--infer"], ["limits"], ["limits", "--slots"]):
             times = [self.time(*words, path) for path in (hello, GUAVA, self.sample_jar)]
             row(f"`{' '.join(['verify', *words])}`", *times)
+        compact = ["fix", "--compact-locals", "--force", "-o", self.scratch / "compacted"]
+        row("`verify fix --compact-locals`", *(self.time(*compact, path) for path in (hello, GUAVA, self.sample_jar)))
         row("`verify crosscheck`", self.time("crosscheck", hello), self.time("crosscheck", GUAVA), "")
         row("`verify explain`", self.time("explain", hello, "sum"), "", "")
         row("`verify run`", self.time("run", hello), "", "")

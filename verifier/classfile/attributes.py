@@ -3,10 +3,9 @@
 from typing import Final, final
 
 from librt.vecs import vec
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from verifier.classfile.binary import u2, u4
-from verifier.classfile.intmap import IntMap
 from verifier.classfile.pool import UTF8, Pool, only
 from verifier.classfile.symbols import Symbol, symbol_of, text_of
 from verifier.classfile.versions import JAVA_5, JAVA_6, JAVA_7, JAVA_11, JAVA_16, JAVA_17
@@ -24,13 +23,11 @@ _DECLARATIONS: Final = _MEMBERS | IN_COMPONENT
 _ONCE: Final = 64
 _ANY_LENGTH: Final = 0xFF
 # For each known name: a bit of its own << 24 | length << 16 | first version << 8 | _ONCE | places.
-_KNOWN: Final = IntMap(32)
-_NAMES: Final[list[str]] = []
+_KNOWN: Final[dict[int, int]] = {}
 
 
 def _known(name: str, places: int, since: int = 0, length: int = _ANY_LENGTH, once: bool = True) -> Symbol:
-    _KNOWN.put(symbol_of(name), 1 << 24 + len(_NAMES) | length << 16 | since << 8 | _ONCE * once | places)
-    _NAMES.append(name)
+    _KNOWN[symbol_of(name)] = 1 << 24 + len(_KNOWN) | length << 16 | since << 8 | _ONCE * once | places
     return symbol_of(name)
 
 
@@ -61,7 +58,12 @@ for _visibility in ("Visible", "Invisible"):
     _known(f"Runtime{_visibility}ParameterAnnotations", IN_METHOD, JAVA_5)
 
 
+# Symbols that are made this early are small numbers, and so can index a table.
+_BY_SYMBOL: Final = vec[i64]([_KNOWN.get(symbol, 0) for symbol in range(max(_KNOWN) + 1)])
+
+
 @final
+@mypyc_attr(free_list_len=1)
 class Attributes:
     """Steps through the attribute table at a position. Once it is spent, `end` is the table's end."""
 
@@ -93,7 +95,7 @@ class Attributes:
     def advance_to_known(self, place: i64) -> bool:
         """Go to the next attribute that the JVM reads in this place, and make the checks that all share."""
         while self.advance():
-            known = _KNOWN.get(self.name)
+            known = _BY_SYMBOL[self.name] if self.name < len(_BY_SYMBOL) else i64(0)
             if known & place == 0 or self.pool.major < known >> 8 & 0xFF:
                 continue
             if known & _ONCE and self._seen & known >> 24:
@@ -107,7 +109,7 @@ class Attributes:
         return False
 
     def has_seen(self, name: Symbol) -> bool:
-        return self._seen & _KNOWN.get(name) >> 24 != 0
+        return self._seen & _BY_SYMBOL[name] >> 24 != 0
 
     def skip_all(self) -> i64:
         while self.advance():

@@ -10,7 +10,7 @@ from verifier.classfile.attributes import Attributes
 from verifier.classfile.binary import s4, u2, u4
 from verifier.classfile.intmap import IntMap, first_repeat
 from verifier.classfile.model import Code
-from verifier.classfile.pool import CLASS, Pool, only
+from verifier.classfile.pool import CLASS, UTF8, Pool, only
 from verifier.classfile.symbols import text_of
 from verifier.classfile.versions import JAVA_5
 from verifier.findings.fault import Fault
@@ -77,10 +77,13 @@ def _check_lines(table: Attributes, code_length: i64) -> None:
 
 def _read_variables(table: Attributes, code: Code, keys: vec[i64]) -> vec[i64]:
     pool, data = table.pool, code.data
-    for row in range(table.rows(VARIABLE_SIZE)):
+    rows = table.rows(VARIABLE_SIZE)
+    if len(keys) == 0:
+        keys = vec[i64](capacity=rows)
+    for row in range(rows):
         at = table.start + 2 + VARIABLE_SIZE * row
         name = pool.utf8(u2(data, at + 4), "a local variable's name")
-        descriptor = pool.utf8(u2(data, at + 6), "a local variable's type")
+        pool.expect(u2(data, at + 6), only(UTF8), "a local variable's type")
         slot = u2(data, at + 8)
         key = s4(data, at) << 32 | u2(data, at + 4) << 16 | slot
         start, end = variable_range(key)
@@ -89,6 +92,7 @@ def _read_variables(table: Attributes, code: Code, keys: vec[i64]) -> vec[i64]:
             raise Fault("bad-debug-table", f"the {text_of(table.name)} gives {where}")
         names.check(name, names.FIELD_NAME, pool.dialect)
         if table.name == attributes.VARIABLES:
+            descriptor = pool.utf8(u2(data, at + 6))
             names.check(descriptor, names.FIELD_DESCRIPTOR, pool.dialect)
             slot += i64(names.is_wide(descriptor))
         code.debug_slots = max(code.debug_slots, slot + 1)
@@ -100,7 +104,7 @@ def _check_variables_agree(pool: Pool, variables: vec[i64], typed_variables: vec
     repeat = first_repeat(variables)
     if repeat >= 0:
         raise _bad_variable(pool, variables[repeat], "stands twice in the LocalVariableTable")
-    if len(typed_variables) == 0:
+    if _is_in_order(typed_variables, variables):
         return
     uses = IntMap(len(variables))
     for key in variables:
@@ -108,6 +112,14 @@ def _check_variables_agree(pool: Pool, variables: vec[i64], typed_variables: vec
     for key in typed_variables:
         if uses.put(key, 2) != 1:
             raise _bad_variable(pool, key, "in the LocalVariableTypeTable has no LocalVariableTable row of its own")
+
+
+def _is_in_order(part: vec[i64], whole: vec[i64]) -> bool:
+    """Compilers write both tables in one order, and then no search is needed."""
+    found: i64 = 0
+    for key in whole:
+        found += i64(found < len(part) and part[found] == key)
+    return found == len(part)
 
 
 def _bad_variable(pool: Pool, key: i64, why: str) -> Fault:

@@ -74,7 +74,7 @@ def header_of(cls: ClassFile) -> Header:
     header.permitted = cls.permitted
     header.nest_host = cls.nest_host
     header.nest_members = cls.nest_members
-    header.member_keys = cls.member_keys[:]  # Without the room that it kept for growing.
+    header.member_keys = cls.member_keys
     flags, checks_limits = BytesWriter(), cls.dialect.jvm.checks_limits
     for field in cls.fields:
         write_u16_be(flags, u16(field.flags))

@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from librt.strings import read_i64_le
 from mypy_extensions import i64
 
 from verifier.classfile import utf8
@@ -103,8 +104,7 @@ def type_end(raw: bytes, at: i64) -> i64:
     while u1(raw, at) == ord("["):
         at += 1
     if u1(raw, at) == ord("L"):
-        while u1(raw, at) != ord(";"):
-            at += 1
+        at = _name_end(raw, at + 1, CLASS_NAME)
     return at + 1
 
 
@@ -128,7 +128,8 @@ def _check_first_time(symbol: Symbol, kind: i64, dialect: Dialect) -> None:
     elif kind == METHOD_NAME and is_special(symbol):
         legal = True
     else:
-        legal = _is_name(raw, 0, len(raw), kind, dialect) and not raw.endswith(b"/")
+        legal = _name_end(raw, 0, kind) == len(raw) and _is_whole_name(raw, 0, len(raw), dialect)
+        legal = legal and not raw.endswith(b"/")
     if not legal:
         raise _illegal(symbol, kind, dialect)
 
@@ -173,23 +174,39 @@ def _scan_type(raw: bytes, start: i64, dialect: Dialect) -> i64:
         return -1
     if u1(raw, at) != ord("L"):
         return at + 1 if u1(_PRIMITIVE_SLOTS, u1(raw, at)) else i64(-1)
-    end = at + 1
-    while end < size and u1(raw, end) != ord(";"):
-        end += 1
-    return end + 1 if end < size and _is_name(raw, at + 1, end, CLASS_NAME, dialect) else i64(-1)
+    end = _name_end(raw, at + 1, CLASS_NAME)
+    is_closed = end < size and u1(raw, end) == ord(";")
+    return end + 1 if is_closed and _is_whole_name(raw, at + 1, end, dialect) else i64(-1)
 
 
-def _is_name(raw: bytes, start: i64, end: i64, kind: i64, dialect: Dialect) -> bool:
-    old = dialect.names_are_identifiers
-    if start == end or (not old and (u1(raw, start) == ord("/") or u1(raw, end - 1) == ord("/"))):
-        return False
-    previous: i64 = 0
-    for at in range(start, end):
+def _name_end(raw: bytes, at: i64, kind: i64) -> i64:
+    """The first byte that this kind of name cannot hold, or the first of two slashes."""
+    size = i64(len(raw))
+    if kind == CLASS_NAME:
+        while at + 8 <= size and _is_plain(read_i64_le(raw, at)):
+            at += 7  # The last byte is read again, as it may be the first of two slashes.
+    while at < size:
         byte = u1(raw, at)
-        if u1(_FORBIDDEN_IN, byte) & kind or (byte == ord("/") and previous == byte):
-            return False
-        previous = byte
-    return not old or _is_identifier(raw, start, end, dialect)
+        if u1(_FORBIDDEN_IN, byte) & kind or (byte == ord("/") and at + 1 < size and u1(raw, at + 1) == byte):
+            break
+        at += 1
+    return at
+
+
+def _is_plain(word: i64) -> bool:
+    """Whether eight bytes can all stand in a class name."""
+    slashes = utf8.bytes_like(word, ord("/"))
+    forbidden = utf8.bytes_like(word, ord(".")) | utf8.bytes_like(word, ord(";")) | utf8.bytes_like(word, ord("["))
+    return forbidden | slashes & slashes >> 8 == 0
+
+
+def _is_whole_name(raw: bytes, start: i64, end: i64, dialect: Dialect) -> bool:
+    """No byte of it is forbidden."""
+    if start == end:
+        return False
+    if dialect.names_are_identifiers:
+        return _is_identifier(raw, start, end, dialect)
+    return u1(raw, start) != ord("/") and u1(raw, end - 1) != ord("/")
 
 
 def _is_identifier(raw: bytes, at: i64, end: i64, dialect: Dialect) -> bool:

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from librt.vecs import append, vec
+from librt.vecs import append, extend, vec
 from mypy_extensions import i64
 
 from verifier.classfile import access, attributes, names, versions
@@ -121,6 +121,7 @@ def _read_body(cls: ClassFile, with_code: bool) -> None:
         at = _read_field(cls, at)
     count = u2(data, at)
     at += 2
+    cls.member_keys = extend(vec[i64](capacity=len(cls.member_keys) + count), cls.member_keys)
     try:
         for _ in range(count):
             at = _read_method(cls, at, with_code)

@@ -28,6 +28,12 @@ def odd_bytes(word: i64) -> i64:
     return (word | word - _LOW_BITS) & _HIGH_BITS
 
 
+def bytes_like(word: i64, byte: i64) -> i64:
+    """The high bit of each of the word's bytes that is this ASCII one, and perhaps of some bytes after such a one."""
+    difference = word ^ byte * _LOW_BITS
+    return (difference - _LOW_BITS) & ~difference & _HIGH_BITS
+
+
 def is_legal(data: bytes, at: i64, end: i64, allow_overlong: bool) -> bool:
     while at < end:
         if 0 < u1(data, at) < 0x80:

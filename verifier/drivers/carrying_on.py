@@ -29,5 +29,5 @@ def _analyse(stopped: MethodState, lattice: Lattice, *, by_inference: bool) -> M
             check_method(state)
     except Fault as fault:
         state.fail(fault)
-    state.drop_frame()
+    state.without_frame()
     return state

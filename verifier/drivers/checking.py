@@ -148,4 +148,6 @@ class _Handlers:
 
 
 def _rows_by_start(code: Code) -> vec[i64]:
-    return vec[i64](sorted([code.handler_start(row) << 16 | row for row in range(code.handler_count)]))
+    rows = vec[i64]([code.handler_start(row) << 16 | row for row in range(code.handler_count)])
+    is_sorted = all(rows[row - 1] < rows[row] for row in range(1, len(rows)))
+    return rows if is_sorted else vec[i64](sorted(rows))

@@ -3,7 +3,7 @@
 from typing import Final, final
 
 from librt.vecs import append, vec
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from verifier.classfile import opcodes as op
 from verifier.classfile import stackmap
@@ -23,6 +23,7 @@ _FIRST_FRAME: Final = 2
 
 
 @final
+@mypyc_attr(free_list_len=1)
 class DeclaredFrames:
     def __init__(self, starts: vec[i64]) -> None:
         self._starts = starts
@@ -80,6 +81,8 @@ def _read_frame(state: MethodState, starts: vec[i64], cursor: FrameCursor, previ
         state.locals_use.reserve(len(locals), extent.BY_FRAME, cursor.offset)
         flags = THIS_UNINITIALIZED if types.UNINITIALIZED_THIS in locals else i64(0)
     count = cursor.stack_items()
+    if count == 0 and cursor.keeps_locals() and len(previous.stack) == 0:
+        return previous
     return Frame(locals, _read_types(state, starts, cursor, nothing, count) if count > 0 else nothing, flags)
 
 

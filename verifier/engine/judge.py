@@ -151,7 +151,8 @@ def method_results(states: list[MethodState], findings: list[Finding]) -> tuple[
 
 
 def _outcomes(subject: Subject, infer: bool) -> list[MethodState]:
-    return verify_methods(subject.cls, subject.lattice, always_infer=infer or lacks_frames(subject.source))
+    infer = infer or lacks_frames(subject.source)
+    return verify_methods(subject.cls, subject.lattice, always_infer=infer, skips_passed=True)
 
 
 def _own_findings(session: Session, subject: Subject, outcomes: list[MethodState]) -> list[Finding]:
@@ -168,7 +169,7 @@ def _own_findings(session: Session, subject: Subject, outcomes: list[MethodState
     if loaded.header.fault is not None:
         findings += format_findings(cls)
     for state in outcomes:
-        if not state.is_sound() or state.doubts is not None:
+        if not state.has_passed():
             findings += wording.state_findings(state)
     if loaded.fault is None:
         try:

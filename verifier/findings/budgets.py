@@ -37,6 +37,9 @@ class Budget:
     def __init__(self) -> None:
         self._spent: i64 = 0
 
+    def renew(self) -> None:
+        self._spent = 0
+
     def charge(self, steps: i64) -> None:
         self._spent += steps
         if self._spent > MAX_METHOD_STEPS:
@@ -52,6 +55,9 @@ class LinkBudget:
 
     def grant(self, constants: i64) -> None:
         self._left += LINK_STEPS_PER_CONSTANT * constants
+
+    def renew(self) -> None:
+        self._spent = 0
 
     def charge(self, steps: i64) -> None:
         if steps > self._left:

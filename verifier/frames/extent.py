@@ -19,13 +19,17 @@ class Extent:
     """The analysis is not bound by the declared limit, so it can tell what the limit should have been."""
 
     def __init__(self, declared: i64) -> None:
-        self.declared: Final = declared
+        self.declared = declared
         self.used: i64 = 0
         self.used_at: i64 = NOWHERE
         self.first_excess: i64 = NOWHERE
         self.reserved: i64 = 0
         self.reserved_by = BY_ARGUMENTS
         self.reserved_at: i64 = NOWHERE
+
+    def renew(self, declared: i64) -> None:
+        self.declared, self.used, self.reserved, self.reserved_by = declared, 0, 0, BY_ARGUMENTS
+        self.used_at = self.first_excess = self.reserved_at = NOWHERE
 
     def use(self, size: i64, offset: i64) -> None:
         """An instruction has gone further than any before it."""

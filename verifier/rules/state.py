@@ -34,8 +34,8 @@ class MethodState:
         assert code is not None
         self.cls: Final = cls
         self.pool: Final = cls.pool
-        self.method: Final = method
-        self.code: Final = code
+        self.method = method
+        self.code = code
         self.lattice: Final = lattice
         self.dialect: Final = lattice.dialect
         self.budget: Final = Budget()
@@ -59,6 +59,18 @@ class MethodState:
         # If a caller makes this a list, the faults that a rule can get past go here and do not end the analysis.
         self.passed: list[Fault] | None = None
         self._kept: Frame | None = None
+
+    def turn_to(self, method: Member) -> "MethodState":
+        """Start on another method of the class, once this one has passed. Most are too short to earn a new state."""
+        code = method.code
+        assert code is not None
+        self.method, self.code, self.offset = method, code, extent.NOWHERE
+        self.depth = self.width = self.flags = 0
+        self.locals_changed, self.initialized, self._kept = True, TOP, None
+        self.budget.renew()
+        self.stack_use.renew(code.max_stack)
+        self.locals_use.renew(code.max_locals)
+        return self
 
     def enter(self) -> None:
         """Set up the frame with which the method starts."""
@@ -87,14 +99,18 @@ class MethodState:
         fault.offset = self.offset
         self.passed.append(fault)
 
-    def drop_frame(self) -> None:
+    def without_frame(self) -> "MethodState":
         """A class's outcomes are held together, and five bytes of code can make a frame of a megabyte."""
         self.stack = self.locals = vec[i64]()
         self.depth = self.width = 0
         self._kept = None
+        return self
 
     def is_sound(self) -> bool:
         return self.fault is None and not self.stack_use.is_exceeded() and not self.locals_use.is_exceeded()
+
+    def has_passed(self) -> bool:
+        return self.is_sound() and self.doubts is None
 
     def accepts(self, expected: Type, found: Type) -> bool:
         if found == expected or expected == TOP:
@@ -212,7 +228,7 @@ class MethodState:
 
     def keep(self) -> Frame:
         self.budget.charge(STEPS_PER_KEPT_SLOT * self.depth)
-        return Frame(self.keep_locals(), self.stack[: self.depth], self.flags)
+        return Frame(self.keep_locals(), self.stack[: self.depth] if self.depth > 0 else vec[i64](), self.flags)
 
     def resume(self, frame: Frame) -> None:
         """Take on a frame, for whose stack there is room."""

@@ -103,7 +103,8 @@ def test_a_fault_in_a_bridge_or_a_nested_library_is_a_warning(tmp_path):
 
 
 def test_a_class_for_a_later_java_may_use_what_is_not_known_yet():
-    assert [f.severity for f in verify_class(make(calling(BAD_CALL), 70)).findings if f.throws] == ["warning"]
+    result = verify_class(make(calling(f"{BAD_CALL}\nldc class java/lang/Novelty"), 70))
+    assert [finding.severity for finding in result.findings if finding.throws] == ["warning", "warning"]
 
 
 def test_an_absent_class_counts_only_with_a_class_path(classes):

@@ -97,7 +97,8 @@ class _Reporter:
         if self._is_nested_library:
             return "the application may not use this part of the library"
         is_newer = versions.release_of(self._cls.major) > self._platform_release
-        if is_newer and fault.holder is not None and fault.holder.is_platform and traits_of(fault.rule).is_lack:
+        is_platforms = fault.holder is not None and (fault.holder.is_platform or fault.holder.source is None)
+        if is_newer and is_platforms and traits_of(fault.rule).is_lack:
             return f"the class is for a later Java than {self._platform_release}, which may have it"
         return ""
 

@@ -40,7 +40,7 @@ def test_infer_says_that_it_left_the_frames_out():
 
 
 def test_a_bug_of_ours_is_never_a_verdict(tmp_path, monkeypatch):
-    monkeypatch.setattr(verifying, "judge", lambda *_, **__: 1 // 0)
+    monkeypatch.setattr(verifying, "judge_briefly", lambda *_, **__: 1 // 0)
     outcome = cli(write(tmp_path / "A.class", good()))
     assert (outcome.status, outcome.out) == (70, "")
     assert "bug in verify" in outcome.err

@@ -16,14 +16,14 @@ STALLED = """
 import os, sys, time
 from verifier.api import verifying
 from verifier.cli import main
-parent, judge = os.getpid(), verifying.judge
+parent, judge = os.getpid(), verifying.judge_briefly
 def stall(*arguments, **options):
     if os.getpid() != parent:
         os.write(1, b"%d\\n" % os.getpid())
         time.sleep(60)
     time.sleep(0.001)  # Leaves the worker time to claim a batch.
     return judge(*arguments, **options)
-verifying.judge = stall
+verifying.judge_briefly = stall
 main()
 """
 WITH_METHOD = "import multiprocessing as m; m.set_start_method({!r}); from verifier.cli import main; main()"

@@ -11,7 +11,7 @@ from verifier.diagnosis.traces import Trace
 from verifier.drivers.choice import verify_methods
 from verifier.engine.advising import Adviser
 from verifier.findings.fault import Fault
-from verifier.findings.records import Finding
+from verifier.findings.records import NO_SEQUELS, Finding
 from verifier.findings.traits import FRAMES, LIMIT_EXCEEDED, traits_of
 from verifier.rules.state import MethodState
 
@@ -37,7 +37,7 @@ def causes(report: Report, *, infer: bool = False) -> CauseFinder:
         }
         trace_of = lru_cache(maxsize=1)(_trace)
         adviser = Adviser(report.session, subject)
-        sequels = report.classes[position].sequels
+        sequels = report.notable[position].sequels if position in report.notable else NO_SEQUELS
         behind_frames = {
             later for first in sequels if traits_of(first.rule).lies_in == FRAMES for later in sequels[first].findings
         }

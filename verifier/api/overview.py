@@ -65,10 +65,10 @@ class Overview(NamedTuple):
 
 def overview_of(report: Report, *, explained: int, is_complete: bool = False, jobs: int | None = 1) -> Overview:
     """The first `explained` examples that lie in methods get their cause."""
-    is_alone = len(report.classes) == 1
+    is_alone = report.size == 1
     found = [
         Example(position, finding)
-        for position, result in enumerate(report.classes)
+        for position, result in report.notable.items()
         for finding in result.findings
         if finding.rule != MISSING_CLASS or is_alone or is_complete
     ]
@@ -135,7 +135,7 @@ def _one_for_each_target(report: Report, found: list[Example]) -> list[Example]:
     alike: dict[object, list[Example]] = {}
     for number, each in enumerate(found):
         finding = each.finding
-        key = finding.rule, finding.severity, finding.target, archive_of(report.classes[each.position])
+        key = finding.rule, finding.severity, finding.target, archive_of(report.notable[each.position])
         alike.setdefault(number if finding.target is None else key, []).append(each)
     return [first._replace(others=len(others)) for first, *others in alike.values()]
 
@@ -146,7 +146,7 @@ def _one_for_each_cause(report: Report, found: list[Example]) -> list[Example]:
     for each in found:
         finding, traits = each.finding, traits_of(each.finding.rule)
         detail = None if traits.is_wholesale or traits.lies_in else finding.target or finding.expected
-        key = finding.rule, finding.severity, detail, archive_of(report.classes[each.position])
+        key = finding.rule, finding.severity, detail, archive_of(report.notable[each.position])
         alike.setdefault(key, []).append(each)
     turns: Counter[tuple[str, Severity]] = Counter()
     ranks = {}
@@ -160,7 +160,7 @@ def _one_for_each_cause(report: Report, found: list[Example]) -> list[Example]:
 def _groups(report: Report, found: list[Example]) -> list[Group]:
     positions: dict[tuple[str, Severity, str], list[int]] = {}
     for each in found:
-        key = each.finding.rule, each.finding.severity, archive_of(report.classes[each.position])
+        key = each.finding.rule, each.finding.severity, archive_of(report.notable[each.position])
         positions.setdefault(key, []).append(each.position)
     groups = [Group(*key, findings=len(members), classes=len(set(members))) for key, members in positions.items()]
     return sorted(groups, key=lambda group: (group.severity == WARNING, -group.findings))

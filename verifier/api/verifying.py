@@ -5,11 +5,9 @@ from functools import partial
 
 from verifier.api.results import Report
 from verifier.api.sessions import Inputs, open_session
-from verifier.classpath.source import Source
 from verifier.engine.environment import Environment
-from verifier.engine.gather import gather
-from verifier.engine.judge import Checks, Judgement, judge, stops_checking
-from verifier.engine.session import Session
+from verifier.engine.gather import gather_notable, judge_briefly
+from verifier.engine.judge import Checks
 from verifier.engine.workers import Progress, map_classes
 from verifier.findings.fault import InputError
 from verifier.findings.records import ClassResult
@@ -36,9 +34,10 @@ def verify(
     lints = _lint_rules(lint)
     with open_session(inputs, environment, exclude) as session:
         with_methods = len(session.sources) == 1 if methods is None else methods
-        task = partial(_judge_in_depth, checks=Checks(infer=infer, links=links, lints=lints, with_methods=with_methods))
+        task = partial(judge_briefly, Checks(infer=infer, links=links, lints=lints, with_methods=with_methods))
         cost = 4 if infer or lints else 1
-        return Report(session, gather(session, map_classes(session, task, jobs, progress, cost)), is_inferred=infer)
+        notable = gather_notable(session, map_classes(session, task, jobs, progress, cost))
+        return Report(session, notable, is_inferred=infer)
 
 
 def verify_class(
@@ -51,16 +50,6 @@ def verify_class(
 ) -> ClassResult:
     """Verify one class from its bytes."""
     return verify([bytes(data)], environment, infer=infer, links=links, lint=lint).classes[0]
-
-
-def _judge_in_depth(session: Session, source: Source, checks: Checks) -> Judgement:
-    """What lies behind a fault is found at once: by the time that it is exempted, the file may be another."""
-    judgement = judge(session, source, checks)
-    if not (judgement.findings and any(map(stops_checking, judgement.findings))):
-        return judgement
-    from verifier.engine.sequels import sequels_of
-
-    return judgement._replace(sequels=sequels_of(session, source, checks, judgement.findings))
 
 
 def _lint_rules(names: Iterable[str]) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from typing import NoReturn
 
 def main() -> NoReturn:
     # A run makes many objects and almost no cycles, and tearing them down would only delay the exit.
-    gc.set_threshold(200_000, 20, 100)
+    gc.set_threshold(2_000_000, 2, 10)
     from verifier.cli.statuses import run
 
     os._exit(run(sys.argv[1:]))

@@ -1,36 +1,99 @@
-"""Joins the judgements on all inputs into results."""
+"""Joins the judgements on all inputs into results.
 
+Nearly all classes of a large run are simply ok. This is the serial part of the run, so those get no object here.
+"""
+
+from typing import Final, TypeAlias, final
+
+from librt.vecs import append
+from mypy_extensions import i64
+
+from verifier.classfile.intmap import zeros
+from verifier.classfile.symbols import text_of
 from verifier.classpath.source import Source
 from verifier.classpath.translated import at_text_lines
-from verifier.engine.judge import Judgement, inherited_findings, result_of
+from verifier.engine.judge import Checks, Judgement, inherited_findings, judge, result_of, stops_checking
 from verifier.engine.session import Session
 from verifier.findings.records import ClassResult, verdict_of
-from verifier.findings.traits import OK, REJECTED, UNRESOLVED, Verdict
+from verifier.findings.traits import REJECTED, UNRESOLVED, Verdict
+
+# Of a class that is simply ok, only the numbers of its supertypes among the inputs.
+Brief: TypeAlias = Judgement | list[int]
+
+
+def judge_briefly(checks: Checks, session: Session, source: Source) -> Brief:
+    """What lies behind a fault is found at once: by the time that it is exempted, the file may be another."""
+    judgement = judge(session, source, checks)
+    if judgement.findings and any(map(stops_checking, judgement.findings)):
+        from verifier.engine.sequels import sequels_of
+
+        return judgement._replace(sequels=sequels_of(session, source, checks, judgement.findings))
+    is_misnamed = source.header is None or source.header.name != source.name
+    if judgement.findings or judgement.methods or judgement.absence.names or is_misnamed:
+        return judgement
+    return list(judgement.supertypes)
 
 
 def gather(session: Session, judgements: list[Judgement]) -> list[ClassResult]:
-    results = [result_of(session.sources[number], judgements[number]) for number in range(len(judgements))]
-    if any(result.verdict != OK for result in results):
-        subtypes: dict[int, list[int]] = {}
-        for number in range(len(judgements)):
-            for supertype in judgements[number].supertypes:
-                subtypes.setdefault(supertype, []).append(number)
-        _pass_down(session.sources, results, subtypes, REJECTED)
-        _pass_down(session.sources, results, subtypes, UNRESOLVED)
-    return results
+    return all_results(session, gather_notable(session, list(judgements)))
 
 
-def _pass_down(
-    sources: list[Source], results: list[ClassResult], subtypes: dict[int, list[int]], verdict: Verdict
-) -> None:
+def gather_notable(session: Session, briefs: list[Brief]) -> dict[int, ClassResult]:
+    """By their numbers, in order."""
+    results: dict[int, ClassResult] = {}
+    subtypes = _Subtypes(len(briefs))
+    for number in range(len(briefs)):
+        brief = briefs[number]
+        if not isinstance(brief, list):
+            results[number] = result_of(session.sources[number], brief)
+        for supertype in brief if isinstance(brief, list) else list(brief.supertypes):
+            subtypes.add(supertype, number)
+    _pass_down(session.sources, results, subtypes, REJECTED)
+    _pass_down(session.sources, results, subtypes, UNRESOLVED)
+    return {number: results[number] for number in sorted(results)}
+
+
+def all_results(session: Session, notable: dict[int, ClassResult]) -> list[ClassResult]:
+    return [notable.get(number) or _simply_ok(source) for number, source in enumerate(session.sources)]
+
+
+def _simply_ok(source: Source) -> ClassResult:
+    return ClassResult(source.label(), text_of(source.name))
+
+
+@final
+class _Subtypes:
+    """For each class a chain of links, each of which holds a subtype and the link before it."""
+
+    def __init__(self, count: i64) -> None:
+        self.supertypes: Final[list[int]] = []
+        self._last = zeros(count)
+        self._links = zeros(2)
+
+    def add(self, supertype: i64, subtype: i64) -> None:
+        if self._last[supertype] == 0:
+            self.supertypes.append(supertype)
+        self._links = append(append(self._links, subtype), self._last[supertype])
+        self._last[supertype] = len(self._links) - 2
+
+    def of(self, supertype: i64) -> list[int]:
+        found: list[int] = []
+        link = self._last[supertype]
+        while link != 0:
+            found.append(self._links[link])
+            link = self._links[link + 1]
+        return found
+
+
+def _pass_down(sources: list[Source], results: dict[int, ClassResult], subtypes: _Subtypes, verdict: Verdict) -> None:
     """A class fares no better than its supertypes."""
-    for origin in [number for number in subtypes if results[number].verdict == verdict]:
+    for origin in [each for each in subtypes.supertypes if each in results and results[each].verdict == verdict]:
         inherited = tuple(inherited_findings(results[origin].name or "", results[origin].findings))
-        pending = list(subtypes[origin])
+        pending = subtypes.of(origin)
         while pending:
             number = pending.pop()
-            result = results[number]
+            result = results[number] = results.get(number) or _simply_ok(sources[number])
             if result.verdict != verdict and result.verdict != REJECTED:
                 result.findings += at_text_lines(sources[number], inherited)
                 result.verdict = verdict_of(result.findings)
-                pending += subtypes.get(number, [])
+                pending += subtypes.of(number)

@@ -19,7 +19,7 @@ _LONGEST_INSTRUCTION = 200
 
 def fix_call(report: Report, position: int) -> str:
     """Names the input in which the class was found."""
-    source = report.classes[position].source
+    source = report.notable[position].source
     inputs = [path for path in report.session.paths if isinstance(path, str) and source.startswith(path)]
     path = shlex.quote(max(inputs, key=len, default=source.partition("!/")[0]))
     class_path = " --class-path ..." if report.session.environment.elements else ""

@@ -13,7 +13,7 @@ from verifier.report.terminal import coloured, counted, printable
 
 
 def render(report: Report, overview: Overview, strictness: Strictness) -> Iterator[str]:
-    if len(report.classes) == 1 and report.classes[0].methods and not overview.mendable:
+    if report.size == 1 and report.classes[0].methods and not overview.mendable:
         yield from method_table(report.classes[0], is_complete=overview.is_complete)
     for example in overview.examples:
         yield from example_lines(report, example)
@@ -22,7 +22,7 @@ def render(report: Report, overview: Overview, strictness: Strictness) -> Iterat
     yield from _unchecked_line(report)
     if overview.groups:
         yield from count_table(overview.groups, is_complete=overview.is_complete)
-    if report.classes or report.excluded:
+    if report.size or report.excluded:
         yield summary(report)
 
 
@@ -34,7 +34,7 @@ def mendable_lines(mendable: Sequence[Example], option: str) -> Iterator[str]:
 
 
 def example_lines(report: Report, example: Example) -> Iterator[str]:
-    result = report.classes[example.position]
+    result = report.notable[example.position]
     yield from finding_lines(result, example.finding)
     if example.cause is not None:
         from verifier.report.cause import cause_lines, fix_call
@@ -46,7 +46,9 @@ def example_lines(report: Report, example: Example) -> Iterator[str]:
 
 
 def _unchecked_line(report: Report) -> Iterator[str]:
-    lacking = [] if report.session.environment.elements else [result for result in report.classes if result.absent]
+    lacking = (
+        [] if report.session.environment.elements else [result for result in report.notable.values() if result.absent]
+    )
     if lacking:
         names = Counter(name for result in lacking for name in result.absent)
         most_used = printable(names.most_common(1)[0][0])
@@ -90,5 +92,5 @@ def summary(report: Report) -> str:
         (len(report.problems), f"{counted(len(report.problems), 'input')} not read"),
         (report.settings_file, f"settings from {printable(report.settings_file or '')}"),
     ]
-    head = counted(len(report.classes), "class") + (f": {', '.join(tally)}" if tally else "")
+    head = counted(report.size, "class") + (f": {', '.join(tally)}" if tally else "")
     return "; ".join([head, *(note for count, note in notes if count)])

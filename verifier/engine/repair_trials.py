@@ -16,7 +16,7 @@ from verifier.findings.traits import MISSING_CLASS, REJECTED_SUPERTYPE
 from verifier.repair.changes import Change, Repair, differences
 from verifier.repair.compaction import compact_locals
 from verifier.repair.loads import Loads, Verification, verified_as_by_the_jvm
-from verifier.repair.mending import outcomes_of, set_checked_limits, set_limits, write_frames
+from verifier.repair.mending import outcomes_of, set_checked_limits, set_limits, set_verified_limits, write_frames
 from verifier.repair.zip_copy import Packed, pack
 
 Outcome = Literal["fixed", "unchanged", "loadable", "left"]
@@ -107,10 +107,9 @@ def _best_trial(plan: RepairPlan, session: Session, subject: Subject) -> _Trial:
 def _mend(plan: RepairPlan, session: Session, subject: Subject, cls: ClassFile) -> _Trial:
     """Only a change of verifier, or of frames that were good enough, can change what the JVM loads."""
     best = None
-    has_two_verifiers = cls.dialect.reads_frames and cls.dialect.old is not None
     for repair in _repairs(plan, subject, cls):
         trial = _try(session, subject, repair)
-        if (has_two_verifiers or best) and trial.grade < _Grade.FAILED and _loads_more(subject, cls, repair):
+        if (_has_two_verifiers(cls) or best) and trial.grade < _Grade.FAILED and _loads_more(subject, cls, repair):
             trial = trial._replace(grade=_Grade.COSTLY)
         if best is None or trial.grade < best.grade:
             best = trial
@@ -130,10 +129,16 @@ def _repairs(plan: RepairPlan, subject: Subject, cls: ClassFile) -> Iterator[Rep
                 yield repair
             if not repair.kept_doubtful_table:
                 break
-    if not plan.frames or dialect.old is not None:
+    if _has_two_verifiers(cls):
         yield set_limits(cls)
-    if not plan.frames and dialect.old is not None and dialect.reads_frames:
-        yield set_checked_limits(cls)
+        if not plan.frames:
+            yield set_checked_limits(cls)
+    elif not (plan.frames and dialect.reads_frames):
+        yield set_verified_limits(cls, subject.lattice)
+
+
+def _has_two_verifiers(cls: ClassFile) -> bool:
+    return cls.dialect.reads_frames and cls.dialect.old is not None
 
 
 def _loads_more(subject: Subject, cls: ClassFile, repair: Repair) -> bool:

@@ -35,7 +35,7 @@ class Obstacle(NamedTuple):
 class Repair:
     """`notes` are the changes that a comparison with the original would not explain.
 
-    `unverified` has the numbers of the methods that have not yet passed the type checker as they are; None is all.
+    `unverified` has the numbers of the methods that have not yet been verified as they are; None is all.
     Methods with `obstacles` got no frames. Those with `assumptions` got frames that rest on a missing class.
     """
 

@@ -2,7 +2,7 @@
 
 from verifier.classfile.model import ClassFile
 from verifier.classfile.writer import TooLargeError, draft_code
-from verifier.drivers.choice import check_all, checked, verify_methods
+from verifier.drivers.choice import check_all, checked, inferred, verify_methods
 from verifier.drivers.limits import measure
 from verifier.findings.fault import Fault
 from verifier.findings.traits import MISSING_FRAME
@@ -17,6 +17,17 @@ from verifier.rules.state import MethodState
 
 def set_limits(cls: ClassFile) -> Repair:
     return _with_limits(cls, measure(cls))
+
+
+def set_verified_limits(cls: ClassFile, lattice: Lattice) -> Repair:
+    """The same for a class that meets only one verifier, whose one pass then serves the verdict too."""
+    states = verify_methods(cls, lattice)
+    if not all(state.fault is None and is_declarable(state) for state in states):
+        return set_limits(cls)
+    repair = _with_limits(cls, states)
+    with_code = [number for number, method in enumerate(cls.methods) if method.code is not None]
+    repair.unverified = [with_code[at] for at in range(len(states)) if states[at].doubts is not None]
+    return repair
 
 
 def set_checked_limits(cls: ClassFile) -> Repair:
@@ -60,10 +71,14 @@ def write_frames(cls: ClassFile, lattice: Lattice, loader: Loader, *, keeps_doub
 def outcomes_of(repair: Repair, lattice: Lattice) -> list[MethodState]:
     """Verifies the result, but for the methods that have passed already."""
     cls = repair.cls
-    if repair.unverified is not None:
-        outcomes = [checked(cls, cls.methods[number], lattice) for number in repair.unverified]
-        if cls.dialect.old is None or all(state.is_sound() for state in outcomes):
-            return outcomes
+    if repair.unverified is None:
+        return verify_methods(cls, lattice)
+    methods = [cls.methods[number] for number in repair.unverified]
+    if not cls.dialect.reads_frames:
+        return [inferred(cls, method, lattice.for_inference()) for method in methods]
+    outcomes = [checked(cls, method, lattice) for method in methods]
+    if cls.dialect.old is None or all(state.is_sound() for state in outcomes):
+        return outcomes
     return verify_methods(cls, lattice)
 
 

@@ -1,6 +1,9 @@
 """A method's slot timeline as text."""
 
-from collections.abc import Iterator
+from typing import Final
+
+from librt.strings import BytesWriter
+from mypy_extensions import i64, u8
 
 from verifier.report.terminal import columns, printable
 from verifier.slots.ranges import Ranges
@@ -10,16 +13,14 @@ LEGEND = "In a timeline, = is live, - is dead, and ~ is a dead reference that st
 
 NO_TIMELINE = "no timeline: the code is unsound, or takes too much work"
 
-_WIDEST_BAR = 32
-_MOST_RANGES = 3
+_WIDEST_BAR: Final = 32
+_MOST_RANGES: Final = 3
+_HEAD: Final = ["slot", "timeline", "type", "name", "live", ""]
 
 
-def timeline_lines(timeline: Timeline, max_locals: int | None, indent: str) -> Iterator[str]:
-    if timeline.values:
-        rows = [("slot", "timeline", "type", "name", "live", "")]
-        rows += [_row(value, timeline.length) for value in timeline.values]
-        yield from columns(rows, indent)
-    yield indent + describe_reuse(timeline, max_locals)
+def timeline_lines(timeline: Timeline, max_locals: int | None, indent: str) -> list[str]:
+    rows = [_row(value, timeline.length) for value in timeline.values]
+    return [*(columns([_HEAD, *rows], indent) if rows else []), indent + describe_reuse(timeline, max_locals)]
 
 
 def describe_reuse(timeline: Timeline, max_locals: int | None) -> str:
@@ -30,26 +31,32 @@ def describe_reuse(timeline: Timeline, max_locals: int | None) -> str:
     return f"{reuse} reused; renumbering would {gain}"
 
 
-def _row(value: Tenant, length: int) -> tuple[str, str, str, str, str, str]:
+def _row(value: Tenant, length: i64) -> list[str]:
     slots = str(value.slot) if value.width == 1 else f"{value.slot}-{value.slot + value.width - 1}"
     name = value.name or ""
     if value.role != LOCAL and value.role != name:
         name = f"{name} ({value.role})".lstrip()
     notes = [f"dead but pinned {_spans(value.pinned)}"] if value.pinned and value.role == LOCAL else []
     if value.new_slots != [value.slot]:
-        notes.append(f"could move to {', '.join(map(str, value.new_slots))}")
+        notes.append(f"could move to {', '.join([str(slot) for slot in value.new_slots])}")
     live = _spans(value.live) or "never read"
-    return slots, _bar(value, length), printable(value.type), printable(name), live, "; ".join(notes)
+    return [slots, _bar(value, length), printable(value.type), printable(name), live, "; ".join(notes)]
 
 
-def _bar(value: Tenant, length: int) -> str:
-    width = min(length, _WIDEST_BAR)
-    bar = "." * width
-    for mark, spans in ("~" if value.pinned else "-", value.held), ("=", value.live):
-        for start, end in spans:
-            first, last = start * width // length, (end - 1) * width // length
-            bar = bar[:first] + mark * (last + 1 - first) + bar[last + 1 :]
-    return bar
+def _bar(value: Tenant, length: i64) -> str:
+    bar = BytesWriter()
+    for _ in range(min(length, _WIDEST_BAR)):
+        bar.append(ord("."))
+    _paint(bar, value.held, length, ord("~") if value.pinned else ord("-"))
+    _paint(bar, value.live, length, ord("="))
+    return bar.getvalue().decode()
+
+
+def _paint(bar: BytesWriter, spans: Ranges, length: i64, mark: u8) -> None:
+    width: i64 = len(bar)
+    for start, end in spans:
+        for column in range(start * width // length, (end - 1) * width // length + 1):
+            bar[column] = mark
 
 
 def _spans(spans: Ranges) -> str:

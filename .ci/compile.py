@@ -21,6 +21,8 @@ PACKAGES = [
     "findings", "classfile", "classpath", "metainf", "jdk", "loading", "flow", "frames", "rules", "drivers", "links",
     "diagnosis", "slots", "lint", "engine", "repair", "interpreter", "crosscheck",
 ]  # fmt: skip
+# `limits --slots` prints a row for each value in a slot. The other reports are short.
+MODULES = ["report/slots.py", "report/terminal.py"]
 # A module that gains nothing from compiling opts out, which keeps the build short.
 OPT_OUT = "# uncompiled"
 
@@ -45,7 +47,8 @@ def lacks_compiler() -> bool:
 
 
 def modules() -> list[str]:
-    files = (file for package in PACKAGES for file in Path("verifier", package).rglob("*.py"))
+    files = [file for package in PACKAGES for file in Path("verifier", package).rglob("*.py")]
+    files += [Path("verifier", module) for module in MODULES]
     return sorted(
         str(file)
         for file in files

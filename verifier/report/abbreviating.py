@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 
 from verifier.classfile.describing import describe_descriptor
-from verifier.report.fitting import ELLIPSIS, clipped, clipped_at_start, width_of
-from verifier.report.terminal import printable
+from verifier.report.fitting import ELLIPSIS, clipped, clipped_at_start
+from verifier.report.terminal import printable, width_of
 
 _PACKAGE = re.compile(r"(?<![^\s(])[^\s()]*/")
 _NAMES_A_CLASS = re.compile(r"((?:get|put|invoke|new|anew|multi|check|instance)\w*) ([^(:]*)")

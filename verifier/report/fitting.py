@@ -2,24 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from unicodedata import combining, east_asian_width
 
-from verifier.report.terminal import printable
+from verifier.report.terminal import printable, width_of
 
 ELLIPSIS = "..."
 
 _AFTER_COMMAS = re.compile(r"(?<=, )")
 _AFTER_WORDS = re.compile(r"(?<=[ ./$;])")
-
-
-def width_of(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    return sum(0 if combining(char) else 2 if east_asian_width(char) in "WF" else 1 for char in text)
-
-
-def padded(text: str, width: int) -> str:
-    return text + " " * (width - width_of(text))
 
 
 def clipped(text: str, width: int) -> str:

@@ -22,9 +22,9 @@ from verifier.report.explanation_words import (
     other_findings,
     why_no_frame,
 )
-from verifier.report.fitting import clipped, padded, width_of, wrapped
+from verifier.report.fitting import clipped, wrapped
 from verifier.report.limits import describe_limits
-from verifier.report.terminal import coloured, printable
+from verifier.report.terminal import GAP, coloured, column_widths, printable, side_by_side, width_of
 from verifier.report.text import finding_lines
 
 _WIDTH_WITHOUT_TERMINAL = 100
@@ -34,7 +34,6 @@ _WIDEST_BRIEF = 60
 _INDENT = "  "
 _MARGIN = "  offset  "
 _LOCALS_MARGIN = "  locals  "
-_GAP = "  "
 _SAME = "as above"
 
 
@@ -106,10 +105,10 @@ class _Table:
         self._has_locals_column = self._fit(self._widths)
         if not self._has_locals_column:
             self._rows = self._made_rows(locals_width=width - len(_MARGIN))
-            self._widths = _shared_out(self._widths[:-1], width - len(_MARGIN + _GAP))
+            self._widths = _shared_out(self._widths[:-1], width - len(_MARGIN + GAP))
 
     def _fit(self, widths: list[int]) -> bool:
-        return len(_MARGIN) + len(_GAP) * (len(widths) - 1) + sum(widths) <= self._width
+        return len(_MARGIN) + len(GAP) * (len(widths) - 1) + sum(widths) <= self._width
 
     def lines(self) -> Iterator[str]:
         method = self._method
@@ -127,13 +126,13 @@ class _Table:
             if not self._has_locals_column and row.locals not in ("", _SAME, locals):
                 yield from self._locals_lines(row.locals)
             locals = row.locals
-            lines = self._row_lines(f"{offset:{len(_MARGIN) - len(_GAP)}}{_GAP}", row)
+            lines = self._row_lines(f"{offset:{len(_MARGIN) - len(GAP)}}{GAP}", row)
             yield from self._marked(lines, marks[offset]) if offset in marks else lines
 
     def _row_lines(self, margin: str, row: _Row) -> list[str]:
         pieces = zip_longest(*map(wrapped, row, self._widths), fillvalue="")
         return [
-            ((" " * len(margin) if number else margin) + _GAP.join(map(padded, cells, self._widths))).rstrip()
+            ((" " * len(margin) if number else margin) + side_by_side(cells, self._widths)).rstrip()
             for number, cells in enumerate(pieces)
         ]
 
@@ -216,7 +215,7 @@ def _changes(previous: list[Cell], cells: list[Cell]) -> str:
 
 
 def _natural_widths(rows: dict[int, _Row]) -> list[int]:
-    return [max(map(width_of, column)) for column in zip(_HEAD, *rows.values(), strict=True)]
+    return column_widths([_HEAD, *rows.values()])
 
 
 def _shared_out(wanted: list[int], room: int) -> list[int]:

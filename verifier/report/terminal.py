@@ -1,6 +1,9 @@
 """What every text format needs: safe names, colour, counts and columns."""
 
+import sys
 from collections.abc import Sequence
+from typing import Final
+from unicodedata import combining, east_asian_width
 
 import click
 
@@ -8,8 +11,9 @@ from verifier.findings.records import ERROR, WARNING
 from verifier.findings.traits import MISLINKED, OK, REJECTED, UNRESOLVED
 
 _COLOURS = {OK: "green", MISLINKED: "red", REJECTED: "red", ERROR: "red", UNRESOLVED: "yellow", WARNING: "yellow"}
-_WIDEST_PADDED = 60
-_ESCAPE = "\x1b"
+GAP: Final = "  "
+_WIDEST_PADDED: Final = 60
+_ESCAPE: Final = "\x1b"
 
 
 def printable(text: str) -> str:
@@ -32,14 +36,32 @@ def counted(count: int, noun: str) -> str:
 
 def columns(rows: Sequence[Sequence[str]], indent: str = "  ") -> list[str]:
     """Cells may be coloured. One very long cell does not widen its column."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    if max(widths, default=0) <= _WIDEST_PADDED and _ESCAPE not in "".join(map("".join, rows)):
-        return [indent + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-    padded = map(_padded, zip(*rows, strict=True))
-    return [indent + "  ".join(row).rstrip() for row in zip(*padded, strict=True)]
+    widths = column_widths(rows, _WIDEST_PADDED)
+    return [indent + side_by_side(row, widths) for row in rows]
 
 
-def _padded(column: Sequence[str]) -> list[str]:
-    widths = [len(click.unstyle(cell)) for cell in column]
-    widest = max((width for width in widths if width <= _WIDEST_PADDED), default=0)
-    return [cell + " " * (widest - width) for cell, width in zip(column, widths, strict=True)]
+def column_widths(rows: Sequence[Sequence[str]], most: int = sys.maxsize) -> list[int]:
+    """Cells that are wider than `most` do not count."""
+    widths = [0] * len(rows[0]) if rows else []
+    for row in rows:
+        for number, cell in enumerate(row):
+            if widths[number] < (width := width_of(cell)) <= most:
+                widths[number] = width
+    return widths
+
+
+def side_by_side(cells: Sequence[str], widths: list[int]) -> str:
+    parts = []
+    for number, cell in enumerate(cells):
+        parts.append(cell)
+        parts.append(" " * (max(widths[number] - width_of(cell), 0) + len(GAP)))
+    return "".join(parts).rstrip()
+
+
+def width_of(text: str) -> int:
+    """In columns, of which a wide character takes two, and a colour none."""
+    if _ESCAPE in text:
+        text = click.unstyle(text)
+    if text.isascii():
+        return len(text)
+    return sum(0 if combining(char) else 2 if east_asian_width(char) in "WF" else 1 for char in text)

@@ -6,9 +6,8 @@ from verifier.api.explaining import MethodExplanation
 from verifier.flow.graph import EXCEPTION
 from verifier.report.abbreviating import brief_instruction
 from verifier.report.explanation_words import edge_label
-from verifier.report.fitting import width_of
 from verifier.report.page.placement import Placement, Point, Sketch, place
-from verifier.report.terminal import printable
+from verifier.report.terminal import printable, width_of
 
 # In pixels, for the font that page.css sets.
 ROW_HEIGHT = 18

@@ -10,7 +10,8 @@ from support.commands import cli
 from support.samples import EXAMPLES, REPO, jar, make, write, write_classes
 
 from verifier.api import source_files
-from verifier.report.terminal import width_of, wrapped
+from verifier.report.fitting import wrapped
+from verifier.report.terminal import width_of
 
 TEXTBOOK = REPO / "corpus/textbook"
 BODY = "method static f()V\nline 2\nreturn"

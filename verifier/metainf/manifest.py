@@ -37,8 +37,6 @@ class Manifest:
         return self.fault is None and package != b"" and sealed.lower() == b"true"
 
     def _read(self, data: bytes) -> None:
-        if data.startswith(b"\xef\xbb\xbf"):
-            raise Fault(UNUSABLE_JAR, "it starts with a byte order mark")
         parts: list[bytes] = []
         number = first = 0
         for line in data.splitlines(True):
@@ -78,6 +76,8 @@ class Manifest:
         name = name.lower()
         if self._headers is None:
             self._headers = self.sections.setdefault(value, {})
+        elif name.startswith(b"\xef\xbb\xbf"):
+            raise _fault(number, "starts with a byte order mark")
         elif 0 < len(name) <= _LONGEST_NAME and not name.strip(_NAME_CHARACTERS):
             self._headers[name] = value
         else:

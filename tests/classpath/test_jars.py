@@ -134,7 +134,7 @@ def test_an_input_without_classes_is_named_beside_others(tmp_path):
     (tmp_path / "empty").mkdir()
     assert cli(path, tmp_path / "empty").status == 2
     outcome = cli(path, jar(tmp_path / "resources.jar", {"a.txt": b""}))
-    assert (outcome.status, "resources.jar: no class files" in outcome.err) == (0, True)
+    assert (outcome.status, "no class files in resources.jar" in outcome.err) == (0, True)
 
 
 def test_an_exclusion_does_not_match_the_folders_above_an_input(tmp_path):

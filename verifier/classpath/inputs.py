@@ -229,13 +229,23 @@ def collect(paths: Sequence[str | bytes | TranslatedFile], files: OpenFiles) -> 
             inputs.add(path)
             if len(inputs.sources) + len(inputs.problems) == known:
                 barren.append(path)
-    # A folder without classes is a build that did not run, but `lib/*.jar` often holds a jar of resources.
-    for path in barren:
+    _report_barren(inputs, barren)
+    return inputs
+
+
+def _report_barren(inputs: Inputs, paths: list[str]) -> None:
+    """A folder without classes is a build that did not run, but `lib/*.jar` often holds a jar of resources."""
+    passed_over = []
+    for path in paths:
         if os.path.isdir(path):
             why = "no class files in this folder, nor in any jar in it" if os.listdir(path) else "the folder is empty"
             inputs.problems.append(f"{path}: {why}")
-        elif not path.lower().endswith(SUFFIX):
-            (inputs.warnings if inputs.sources else inputs.problems).append(f"{path}: no class files in this archive")
-        elif not inputs.sources:
-            inputs.problems.append(f"{path}: this is a module descriptor, not a class; name the module's folder or jar")
-    return inputs
+        elif path.lower().endswith(SUFFIX):
+            if not inputs.sources:
+                inputs.problems.append(f"{path}: this is a module descriptor, not a class; name its folder or jar")
+        elif inputs.sources:
+            passed_over.append(os.path.basename(path))
+        else:
+            inputs.problems.append(f"{path}: no class files in this archive")
+    if passed_over:
+        inputs.warnings.append(f"no class files in {', '.join(passed_over)}")

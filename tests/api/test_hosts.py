@@ -8,7 +8,7 @@ import sys
 
 import pytest
 from support.commands import ENVIRONMENT
-from support.samples import EXAMPLES, bad, good
+from support.samples import EXAMPLES, bad, good, make
 
 from verifier import api
 
@@ -79,3 +79,9 @@ def test_a_child_forked_while_another_thread_verifies_can_verify(tmp_path):
 def test_dir_and_help_show_the_functions():
     assert "verify_class" in dir(api)
     assert "verify_class(data" in pydoc.plain(pydoc.render_doc(api))
+
+
+def test_causes_follow_the_analysis_that_made_the_report():
+    report = api.verify(make("class A\nmethod static f(I)I\niload_0, ifeq x, x: fconst_0, ireturn"), infer=True)
+    cause = api.causes(report)(0, report.classes[0].findings[0])
+    assert cause.frame.stack[-1].type == "float"

@@ -186,3 +186,28 @@ def test_an_exemption_for_some_classes_or_one_archive(exemption, remaining):
     Path("verify.toml").write_text(f'ignore = ["{exemption}"]')
     for outcome in (given, cli(*paths, "--format", "json")):
         assert [each["name"] for each in outcome.json["classes"] if each["findings"]] == remaining
+
+
+NO_SUCH_METHOD = "invokestatic java/lang/Math.{}()I, ireturn"
+
+
+def test_a_rejected_class_hides_no_link_fault():
+    text = LOOKED_PAST["missing-frame"]
+    for options in [["--ignore", "missing-frame"], *baselines(make(text.format(SOUND)))]:
+        assert left(make(text.format(NO_SUCH_METHOD.format("gone"))), options) == ["no-such-method"]
+
+
+def test_a_baseline_tells_link_faults_by_their_target():
+    old, other = (make(f"class A\nmethod static f()I\n{NO_SUCH_METHOD.format(name)}") for name in ("gone", "lost"))
+    for options in baselines(old):
+        assert [left(old, options), left(other, options)] == [[], ["no-such-method"]]
+
+
+def test_absent_classes_are_exempted_like_missing_ones():
+    def status(name, *options):
+        write(Path("c/A.class"), make(f"class A\nmethod static f()V\ninvokestatic {name}.g()V, return"))
+        return cli("c", "--class-path", "c", *options).status
+
+    assert [status("q/Gone"), status("q/Gone", "--write-baseline", "known")] == [3, 0]
+    assert [status(name, "--baseline", "known") for name in ("q/Gone", "q/Lost")] == [0, 3]
+    assert [status("q/Gone", "--ignore", f"missing-class:{scope}") for scope in "AB"] == [0, 3]

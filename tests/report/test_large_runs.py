@@ -74,3 +74,12 @@ def test_no_advice_names_an_option_that_was_given(given):
         cli("a.jar").out.replace(",", " ").replace(".", " ").split()
     )
     assert given[0] not in cli("a.jar", *given).out.replace(",", " ").replace(".", " ").split()
+
+
+@pytest.mark.parametrize("format", ["text", "json", "sarif", "junit", "github"])
+def test_a_very_long_name_is_not_quoted_in_full(format):
+    name = "x" * 60_000
+    methods = "".join(f"method static m{n}(L{name};)I, aload_0, ireturn\n" for n in range(3))
+    outcome = cli(write(Path("A.class"), make(f"class {name}y\n{methods}")), "--format", format)
+    assert (outcome.status, "m2(Lxxx" in outcome.out) == (1, True)
+    assert outcome.out.count(name) <= 1  # The class's own name, once.

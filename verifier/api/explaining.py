@@ -121,7 +121,7 @@ def explain(
                 findings = tuple(each for each in findings if each.method is None or each.method in labels)
                 needs = tuple(each for each in judgement.absence.needs if each.method in labels)
                 judgement = judgement._replace(absence=judgement.absence._replace(needs=needs))
-            methods = _explain_methods(subject, Adviser(session, subject), set(chosen), list(findings), infer)
+            methods = _explain_methods(subject, Adviser(session, subject), set(chosen), list(findings), infer=infer)
             has_code = any(each.code is not None or each.fault is not None for each in subject.cls.methods)
             file = source_file(subject.cls)
         result = result_of(source, judgement._replace(findings=findings))
@@ -150,7 +150,7 @@ def _choose(cls: ClassFile, wanted: str) -> Member:
 
 
 def _explain_methods(
-    subject: Subject, adviser: Adviser, chosen: set[Member], findings: list[Finding], infer: bool
+    subject: Subject, adviser: Adviser, chosen: set[Member], findings: list[Finding], *, infer: bool
 ) -> list[MethodExplanation]:
     states, limits = (
         verify_methods(subject.cls, subject.lattice, always_infer=infer or lacks_frames(subject.source)),

@@ -69,6 +69,7 @@ _IS_COMPILED = not str(sys.modules["verifier.rules.state"].__file__).endswith(".
 @jobs_option
 @click.version_option(__version__, message=f"verify %(version)s ({'compiled' if _IS_COMPILED else 'not compiled'})")
 def command(
+    *,
     paths: tuple[str, ...],
     environment: Environment,
     infer: bool,

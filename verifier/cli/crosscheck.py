@@ -25,6 +25,7 @@ from verifier.report.crosscheck import render, render_json
 @format_option("text", "json")
 @jobs_option
 def command(
+    *,
     paths: tuple[str, ...],
     environment: Environment,
     seed: int,

@@ -41,6 +41,7 @@ _RENDERERS = {"text": "listing", "dot": "dot", "html": "page.document"}
 @environment_options
 @click.option("--jobs", type=click.IntRange(min=1), expose_value=False, hidden=True)
 def command(
+    *,
     cls: str,
     method: str | None,
     format: str,

@@ -32,6 +32,7 @@ _RENDERERS = {"text": render_text, "json": render_json, "csv": render_csv}
 @jobs_option
 @environment_options
 def command(
+    *,
     paths: tuple[str, ...],
     all: bool,
     exact: bool,

@@ -50,6 +50,7 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]
 @format_option("text", "json")
 @click.option("--jobs", type=click.IntRange(min=1), expose_value=False, hidden=True)
 def command(
+    *,
     cls: str,
     method: str,
     arguments: tuple[str, ...],

@@ -8,6 +8,7 @@ import click
 from verifier.api.results import Report
 from verifier.diagnosis.cause import Cause
 from verifier.diagnosis.snapshots import Cell
+from verifier.findings.abridging import abridged
 from verifier.findings.records import Finding
 from verifier.findings.traits import FRAMES
 from verifier.report.terminal import coloured, columns, printable
@@ -33,11 +34,11 @@ def cause_lines(cause: Cause, finding: Finding, fix: str) -> list[str]:
     if cause.frame is not None:
         notes[:0] = [f"stack: {describe_stack(cause.frame.stack)}", f"locals: {describe_locals(cause.frame.locals)}"]
     if cause.differences:
-        rows = [[printable(cell) for cell in row] for row in cause.differences[:_MOST_SHOWN]]
+        rows = [[printable(abridged(cell)) for cell in row] for row in cause.differences[:_MOST_SHOWN]]
         more = len(cause.differences) - len(rows)
         table = columns([["", "arrives", "declared"], *rows], "") + [f"and {more:,} more"] * (more > 0)
         lines += [f"{'':{width}} | {row}" for row in table]
-    return lines + [f"{'':{width}} = {printable(note)}" for note in notes]
+    return lines + [f"{'':{width}} = {printable(abridged(note))}" for note in notes]
 
 
 def _listing(cause: Cause, finding: Finding, width: int) -> Iterator[str]:
@@ -54,7 +55,7 @@ def _listing(cause: Cause, finding: Finding, width: int) -> Iterator[str]:
         else:
             mark, labels = click.style("-" * length, fg="blue", bold=True), line.labels
         for number, label in enumerate(labels):
-            yield f"{margin} {' ' * length if number else mark} {printable(label)}".rstrip()
+            yield f"{margin} {' ' * length if number else mark} {printable(abridged(label))}".rstrip()
     yield from [margin] if cause.lines else []
 
 

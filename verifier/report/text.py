@@ -69,7 +69,7 @@ def finding_lines(result: ClassResult, finding: Finding) -> list[str]:
 
 
 def place_of(result: ClassResult, finding: Finding) -> list[str]:
-    parts = [".".join(filter(None, [result.name, finding.method]))]
+    parts = [".".join(filter(None, [abridged(result.name or ""), finding.method]))]
     if finding.offset is not None:
         parts.append(f"offset {finding.offset}")
     if finding.line is not None:

@@ -10,6 +10,7 @@ import java.util.Map;
 /**
  * Prints its release. Then it reads groups of classes from standard input, and prints a line for each:
  * what happens when its first class is defined and linked in a fresh loader that knows the others.
+ * A form feed stands for each line break in the error's message.
  * No class is initialised, so none of their code runs, unless a group asks for its run() method.
  * It is written in Java 8, so that every release can run it.
  */
@@ -65,7 +66,7 @@ public final class Judge extends ClassLoader {
             return "ok\t\t";
         } catch (Throwable error) {
             String verdict = lacksClass && error instanceof NoClassDefFoundError ? "unresolved" : "rejected";
-            String message = String.valueOf(error.getMessage()).replaceAll("[^!-~]+", " ");
+            String message = String.valueOf(error.getMessage()).replaceAll("[^ -~\n]", "?").replace('\n', '\f');
             return verdict + "\t" + error.getClass().getSimpleName() + "\t" + message;
         }
     }

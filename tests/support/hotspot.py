@@ -69,7 +69,7 @@ class HotSpot:
         self._jvm.stdin.flush()
         answer = self._jvm.stdout.readline().decode().removesuffix("\n")
         if answer:
-            return Verdict(*answer.split("\t"))
+            return Verdict(*answer.replace("\f", "\n").split("\t"))
         # A few odd hierarchies crash HotSpot itself, which then has no verdict to compare with.
         self._jvm.communicate()
         crash = Verdict("crashed", "crash", f"the JVM ended with status {self._jvm.returncode}")

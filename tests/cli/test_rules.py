@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import pytest
 from support.commands import cli
 
 from verifier.findings.catalogue import catalogue
@@ -21,6 +22,44 @@ def test_one_rule_is_explained():
     assert run.out.startswith(f"error[split-wide-local]: {rule.summary}\n")
     assert rule.explanation in " ".join(run.out.split())
     assert run.out.endswith("      iload_1\n      ireturn\n\nSee JVMS 4.10.1.7.\n")
+
+
+@pytest.mark.parametrize(
+    ("words", "rule"),
+    [
+        ("Bad type on operand stack", "operand-type"),
+        ("bad TYPE on  operand stack in putfield", "operand-type"),
+        ("Expecting a stackmap frame", "missing-frame"),
+        ("[ERROR] Caused by: java.lang.VerifyError: Expecting a stackmap frame at branch target 12", "missing-frame"),
+        (
+            "VerifyError: (class: p/A, method: f signature: ()V) Inconsistent stack height 1 != 0",
+            "stack-height-mismatch",
+        ),
+        ("ClassFormatError: Illegal constant pool index 9 for method name in class file A", "bad-constant"),
+        ("java.lang.VerifyError: Illegal constant pool index 9 in class A", "bad-operand"),
+        ("java.lang.NoSuchMethodError: 'void p.A.f()'", "no-such-method"),
+        ("java.lang.NoClassDefFoundError: A (wrong name: p/A)", "wrong-name"),
+        ("ClassCircularityError", "circular-hierarchy"),
+    ],
+)
+def test_the_jvms_words_find_the_rule(words, rule):
+    run = cli("rules", words)
+    assert (run.status, run.out.partition("]")[0].partition("[")[2]) == (0, rule)
+
+
+def test_other_rules_with_the_same_words_are_named():
+    others = cli("rules", "Bad local variable type").out.partition("same words for:\n\n")[2].split("\n\n")[0]
+    assert [line.split()[0] for line in others.splitlines()] == ["local-type", "split-wide-local"]
+
+
+def test_an_error_alone_lists_its_rules():
+    assert {"bad-utf8", "bad-name"} <= set(cli("rules", "java.lang.ClassFormatError").out.split())
+
+
+def test_words_that_the_jvm_does_not_use_find_nothing():
+    run = cli("rules", "Connection refused")
+    assert (run.status, run.out) == (2, "")
+    assert 'no rule has the phrase "Connection refused"' in run.err
 
 
 def test_an_unknown_name_suggests_the_nearest():

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from verifier.api.fixing import FixError as FixError
     from verifier.api.fixing import fix as fix
     from verifier.api.fixing import fix_bytes as fix_bytes
+    from verifier.api.logs import explain_log as explain_log
     from verifier.api.measuring import limits as limits
     from verifier.api.results import Report as Report
     from verifier.api.running import run as run
@@ -32,6 +33,7 @@ _HOMES = {
     "api.exempting": ["compare_with", "ignore"],
     "api.explaining": ["explain"],
     "api.fixing": ["FixError", "fix", "fix_bytes"],
+    "api.logs": ["explain_log"],
     "api.measuring": ["limits"],
     "api.results": ["Report"],
     "api.running": ["run"],

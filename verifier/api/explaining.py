@@ -18,6 +18,7 @@ from verifier.classfile.describing import describe_constant, describe_instructio
 from verifier.classfile.model import ClassFile, Member
 from verifier.classfile.symbols import text_of
 from verifier.classfile.tables import Variable, line_starts, source_file, variables
+from verifier.classpath.source import Source
 from verifier.classpath.translated import at_text_lines, lacks_frames
 from verifier.diagnosis.cause import Cause
 from verifier.diagnosis.snapshots import Snapshot, snapshots
@@ -27,13 +28,14 @@ from verifier.drivers.limits import measure
 from verifier.engine.advising import Adviser
 from verifier.engine.environment import Environment
 from verifier.engine.judge import Checks, judge, method_results, result_of
-from verifier.engine.session import Subject
+from verifier.engine.session import Session, Subject
 from verifier.findings.fault import Fault, InputError, unknown_name
 from verifier.findings.records import ClassResult, Finding, MethodResult, verdict_of
 from verifier.findings.traits import Verdict
 from verifier.flow.algorithms import path_to
 from verifier.flow.blocks import offsets_in
 from verifier.flow.graph import EXCEPTION, FALL_THROUGH
+from verifier.messages.locations import Location, typed_location
 from verifier.slots.timeline import Timeline, timeline_of
 
 
@@ -79,6 +81,7 @@ class Explanation(NamedTuple):
     """`report` holds the class, with its own findings and those on the chosen methods.
 
     `verdict` is that on the whole class. `source_file` is the name that the class gives for its `source`.
+    `offset` is that of the location which was asked for.
     """
 
     report: Report
@@ -87,6 +90,7 @@ class Explanation(NamedTuple):
     has_code: bool
     source_file: str | None
     source: SourceText | None
+    offset: int | None = None
 
     @property
     def result(self) -> ClassResult:
@@ -104,30 +108,46 @@ def explain(
 ) -> Explanation:
     """Explain one method, as in "run" or "run(J)I", or else all, of a class file, its bytes, or a class by its name.
 
+    Either argument may be a location as the JVM prints it, such as "p/A.f(I)I @7".
     The frames are those by which the JVM judges the class. With `infer`, they come from the code alone.
     The source file is looked for under `source_roots`, and then beside the class file.
     """
-    with open_class(cls, environment) as (session, source):
-        judgement = judge(session, source, Checks(infer=infer, links=links))
-        findings = at_text_lines(source, judgement.findings)
-        try:
-            subject = session.open(source)
-        except Fault:
-            methods, has_code, file = [], True, None
-        else:
-            chosen = subject.cls.methods if method is None else [_choose(subject.cls, method)]
-            labels = {each.label() for each in chosen}
-            if method is not None:
-                findings = tuple(each for each in findings if each.method is None or each.method in labels)
-                needs = tuple(each for each in judgement.absence.needs if each.method in labels)
-                judgement = judgement._replace(absence=judgement.absence._replace(needs=needs))
-            methods = _explain_methods(subject, Adviser(session, subject), set(chosen), list(findings), infer=infer)
-            has_code = any(each.code is not None or each.fault is not None for each in subject.cls.methods)
-            file = source_file(subject.cls)
-        result = result_of(source, judgement._replace(findings=findings))
-        text = _source_text(result, file, source_roots) if methods else None
-        report = Report(session, [result], is_inferred=infer)
-        return Explanation(report, methods, verdict_of(judgement.findings), has_code, file, text)
+    is_location = isinstance(cls, str) and method is None and not os.path.exists(cls)
+    location = typed_location(str(cls) if is_location else method or "") or Location(method=method)
+    with open_class(location.cls or cls if is_location else cls, environment) as (session, source):
+        return explain_source(session, source, location, infer=infer, links=links, source_roots=source_roots)
+
+
+def explain_source(
+    session: Session,
+    source: Source,
+    location: Location,
+    *,
+    infer: bool,
+    links: bool,
+    source_roots: Iterable[str | os.PathLike[str]],
+) -> Explanation:
+    method = location.method
+    judgement = judge(session, source, Checks(infer=infer, links=links))
+    findings = at_text_lines(source, judgement.findings)
+    try:
+        subject = session.open(source)
+    except Fault:
+        methods, has_code, file = [], True, None
+    else:
+        chosen = subject.cls.methods if method is None else [_choose(subject.cls, method)]
+        labels = {each.label() for each in chosen}
+        if method is not None:
+            findings = tuple(each for each in findings if each.method is None or each.method in labels)
+            needs = tuple(each for each in judgement.absence.needs if each.method in labels)
+            judgement = judgement._replace(absence=judgement.absence._replace(needs=needs))
+        methods = _explain_methods(subject, Adviser(session, subject), set(chosen), list(findings), infer=infer)
+        has_code = any(each.code is not None or each.fault is not None for each in subject.cls.methods)
+        file = source_file(subject.cls)
+    result = result_of(source, judgement._replace(findings=findings))
+    text = _source_text(result, file, source_roots) if methods else None
+    report = Report(session, [result], is_inferred=infer)
+    return Explanation(report, methods, verdict_of(judgement.findings), has_code, file, text, location.offset)
 
 
 def _source_text(result: ClassResult, file: str | None, roots: Iterable[str | os.PathLike[str]]) -> SourceText | None:

@@ -26,7 +26,7 @@ def open_class(cls: Inputs, environment: Environment | None) -> Iterator[tuple[S
         else None
     )
     with open_session(cls if name is None else [], environment, java=JavaFiles.COMPILED_WITH_NEIGHBOURS) as session:
-        yield session, _first_input(session) if name is None else _named(session, name)
+        yield session, _first_input(session) if name is None else class_named(session, name)
 
 
 def with_code(source: Source) -> Source:
@@ -49,7 +49,7 @@ def _first_input(session: Session) -> Source:
     return session.sources[0]
 
 
-def _named(session: Session, name: str) -> Source:
+def class_named(session: Session, name: str) -> Source:
     found = session.find(name)
     if found is None:
         raise InputError(f"{name}: no such class file, and no such class on the class path")

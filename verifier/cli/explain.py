@@ -1,13 +1,23 @@
 """`verify explain CLASS [METHOD]`"""
 
+import os
+import sys
+from collections.abc import Iterable
 from importlib import import_module
+from pathlib import Path
 
 import click
 
-from verifier.api.explaining import explain
+from verifier.api.explaining import Explanation, explain
+from verifier.api.results import FAILED
+from verifier.api.sessions import open_session
+from verifier.api.translating import ASSEMBLER_SUFFIX, JAVA_SUFFIX
+from verifier.classfile.reader import MAGIC
+from verifier.classpath.jar import ARCHIVE_SUFFIXES
 from verifier.cli.options import allow_missing_option, environment_options, format_option
-from verifier.cli.output import complain_of, print_lines, write_lines
+from verifier.cli.output import check_outputs, complain_of, print_lines, write_lines
 from verifier.engine.environment import Environment
+from verifier.findings.fault import InputError
 
 _EXAMPLES = """\b
 Examples:
@@ -15,11 +25,17 @@ Examples:
   verify explain Foo.class 'run(J)I'
   verify explain -cp app.jar com.acme.Main main --format html -o main.html
   verify explain Foo.class run --format dot | dot -Tsvg > run.svg
+  verify explain -cp app.jar 'p/A.f(I)I @7'
+  verify explain -cp app.jar error.log
 
 \b
-Exit status: that of `verify` on the class, counting only the methods that are shown."""
+Exit status: that of `verify` on the class, counting only the methods that are shown.
+For a log that holds an error, it is 1."""
 
 _RENDERERS = {"text": "listing", "dot": "dot", "html": "page.document"}
+_STANDARD_INPUT = "-"
+_CLASS_SUFFIXES = (".class", ASSEMBLER_SUFFIX, JAVA_SUFFIX, *ARCHIVE_SUFFIXES)
+_ZIP_MAGIC = b"PK\3\4"
 
 
 @click.command("explain", epilog=_EXAMPLES, no_args_is_help=True)
@@ -57,13 +73,57 @@ def command(
 
     CLASS is a class file, a .java or .jasm file, or a name on the class path. METHOD is a name, with its
     descriptor if that is ambiguous; the default is every method.
+
+    In place of both, give a location as the JVM prints it, or a log that holds a VerifyError; - is standard input.
     """
-    explanation = explain(cls, method, environment, infer=infer, links=links, source_roots=source_root)
-    complain_of((), explanation.report.warnings)
-    lines = import_module(f"verifier.report.{_RENDERERS[format]}").render(explanation)
+    data = _log_or_piped_class(cls)
+    if data is None or data.startswith(MAGIC):
+        explanation = explain(data or cls, method, environment, infer=infer, links=links, source_roots=source_root)
+        _deliver(_rendered(explanation, format), output, [explanation], files=[])
+        return explanation.report.exit_status(allow_unresolved=allow_unresolved, allow_missing=allow_missing)
+    from verifier.api.logs import explain_log
+    from verifier.report import logs
+
+    name = "standard input" if cls == _STANDARD_INPUT else cls
+    errors = explain_log(data, environment, infer=infer, links=links, source_roots=source_root)
+    if not errors:
+        raise InputError(
+            f"{name}: this is no class file, and no text that holds a VerifyError or another linkage error"
+        )
+    if method is not None:
+        raise InputError(f"{name}: a log names its own methods, so leave out {method}")
+    found = [each.explanation for each in errors if each.explanation is not None]
+    if format != "text" and not found:
+        raise InputError(f"--format {format} needs the class, but {errors[0].why_not}")
+    if output is not None:
+        with open_session([], environment) as session:
+            check_outputs([output], sessions=[session])
+    _deliver(logs.render(errors) if format == "text" else _rendered(found[0], format), output, found, files=[cls])
+    return FAILED
+
+
+def _log_or_piped_class(path: str) -> bytes | None:
+    """None for a name, and for a file that holds classes or their source."""
+    if path == _STANDARD_INPUT:
+        return sys.stdin.buffer.read()
+    if not os.path.exists(path) or os.path.isdir(path) or path.lower().endswith(_CLASS_SUFFIXES):
+        return None
+    try:
+        data = Path(path).read_bytes()
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    return None if data.startswith((MAGIC, _ZIP_MAGIC)) and os.path.isfile(path) else data
+
+
+def _rendered(explanation: Explanation, format: str) -> Iterable[str]:
+    lines: Iterable[str] = import_module(f"verifier.report.{_RENDERERS[format]}").render(explanation)
+    return lines
+
+
+def _deliver(lines: Iterable[str], output: str | None, explanations: list[Explanation], files: list[str]) -> None:
+    complain_of((), dict.fromkeys(warning for each in explanations for warning in each.report.warnings))
     if output is None:
         print_lines(lines)
     else:
-        sources = [explanation.source.path] if explanation.source else []
-        write_lines(lines, output, sessions=[explanation.report.session], files=sources)
-    return explanation.report.exit_status(allow_unresolved=allow_unresolved, allow_missing=allow_missing)
+        sources = [each.source.path for each in explanations if each.source]
+        write_lines(lines, output, sessions=[each.report.session for each in explanations], files=files + sources)

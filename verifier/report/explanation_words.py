@@ -60,6 +60,8 @@ def notes(explanation: Explanation) -> Iterator[str]:
     methods, source_file = explanation.methods, printable(explanation.source_file or "")
     if explanation.verdict != explanation.result.verdict:
         yield f"the class is {explanation.verdict} because of a method that is not shown"
+    if explanation.offset is not None and any(explanation.offset not in method.instructions for method in methods):
+        yield f"no instruction starts at offset {explanation.offset}, so the JVM had another build of this class"
     if any(method.method.verdict == OK and not method.frames for method in methods):
         yield "some frames are left out, as they would take too much work to list"
     if (absent := explanation.result.absent) and not explanation.report.session.environment.elements:

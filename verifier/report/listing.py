@@ -55,7 +55,7 @@ def render(explanation: Explanation) -> Iterator[str]:
     for method, table in zip(explanation.methods, tables, strict=True):
         yield ""
         yield from _heading(method, width)
-        yield from table.lines()
+        yield from table.lines(explanation.offset)
         for finding in method.causes:
             yield from ["", *explained_finding(explanation, method, finding)]
     for finding in other_findings(explanation):
@@ -110,9 +110,11 @@ class _Table:
     def _fit(self, widths: list[int]) -> bool:
         return len(_MARGIN) + len(GAP) * (len(widths) - 1) + sum(widths) <= self._width
 
-    def lines(self) -> Iterator[str]:
+    def lines(self, asked: int | None) -> Iterator[str]:
         method = self._method
         marks = {offset: coloured(rule, ERROR) for offset, rule in faults_of(method).items()}
+        if asked is not None:
+            marks.setdefault(asked, f"@{asked}")
         if (peak := method.method.max_stack.offset) is not None:
             marks.setdefault(peak, f"peak: the stack grows to {method.method.max_stack.computed}")
         yield from self._row_lines(_MARGIN, _HEAD)

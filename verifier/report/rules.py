@@ -1,17 +1,20 @@
 """The rule catalogue, for a terminal and as the page docs/rules.md."""
 
 import textwrap
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from verifier.findings.catalogue import Rule
 from verifier.findings.traits import UNRESOLVED, leaves_open
+from verifier.messages.phrases import GAP
 from verifier.report.terminal import coloured, columns
 
 _WIDTH = 80
+_MOST_ALIKE = 4
 _PAGE_HEAD = """\
 # Rules
 
-Every finding names one of these rules; `verify rules NAME` prints its entry. The examples are in the \
+Every finding names one of these rules; `verify rules NAME` prints its entry. So does any of the JVM's phrases \
+that are listed here, in which `...` stands for any text. The examples are in the \
 [assembler's syntax](assembler.md).
 
 | Kind | Meaning |
@@ -36,9 +39,22 @@ def entry(rule: Rule) -> Iterator[str]:
     yield f"{coloured(f'{_kind(rule)}[{rule.name}]', _colour(rule))}: {rule.summary}"
     yield ""
     yield from textwrap.wrap(rule.explanation, _WIDTH, break_on_hyphens=False)
+    for error, phrases in rule.jvm.items():
+        said = [f"    {phrase}" for phrase in phrases if phrase != GAP]
+        yield from ["", f"The JVM throws {error}{':' if said else '.'}", *said]
     yield from ["", "Example:", *textwrap.indent(rule.example, "    ").split("\n")]
     if rule.jvms:
         yield from ["", f"See JVMS {rule.jvms}."]
+
+
+def entries(rules: Sequence[Rule]) -> Iterator[str]:
+    """Of the rules that a message of the JVM can stand for. The first is the likeliest."""
+    if len(rules) <= _MOST_ALIKE:
+        yield from entry(rules[0])
+    if 1 < len(rules) <= _MOST_ALIKE:
+        yield from ["", "The JVM has the same words for:", "", *listing(rules[1:])]
+    elif len(rules) > 1:
+        yield from listing(rules)
 
 
 def page(rules: Collection[Rule]) -> Iterator[str]:
@@ -53,7 +69,11 @@ def page(rules: Collection[Rule]) -> Iterator[str]:
 def section(rule: Rule) -> Iterator[str]:
     source = f", JVMS {rule.jvms}" if rule.jvms else ""
     yield from [f"## {rule.name}", "", f"{_markdown(rule.summary)} ({_kind(rule).capitalize()}{source}.)", ""]
-    yield from [_markdown(rule.explanation), "", "```", rule.example, "```"]
+    yield from [_markdown(rule.explanation), ""]
+    for error, phrases in rule.jvm.items():
+        said = [f"- `{phrase}`" for phrase in phrases if phrase != GAP]
+        yield from [f"The JVM throws `{error}`{':' if said else '.'}", *[""] * bool(said), *said, ""]
+    yield from ["```", rule.example, "```"]
 
 
 def _kind(rule: Rule) -> str:

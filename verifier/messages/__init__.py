@@ -1,0 +1,1 @@
+"""Makes sense of the errors that a JVM prints."""

@@ -30,10 +30,12 @@ GCC_FLAGS = [
     "-fno-semantic-interposition", "-fno-plt",
     # mypyc's error handling makes a one-line function look too large to inline, and the core is made of those.
     "--param=max-inline-insns-auto=80", "--param=inline-unit-growth=100",
-    "-flto=auto",  # Spreads the one large file over all cores.
+    "-flto=auto", "--param=lto-partitions=12",  # Spreads the one large file over the cores.
 ]  # fmt: skip
 # Half of mypyc's output runs once, at import, or only passes a call on from plain Python. Optimising that never pays.
 SELDOM_RUN = re.compile(r"^(?=PyObject \*CPyPy_.*\{$|char CPyDef_\w+__top_level__\(void\) \{$)", re.MULTILINE)
+# A call for each operation that can fail. Without them the error paths merge, and small functions inline.
+TRACEBACK_ENTRY = re.compile(r"^ *CPy_AddTraceback\(.*\n", re.MULTILINE)
 UNOPTIMISED = '__attribute__((cold, optimize("O0"))) '
 
 
@@ -60,7 +62,8 @@ def tune_for_gcc(library: Any) -> None:
     library.extra_compile_args = [*library.extra_compile_args, *GCC_FLAGS]
     library.extra_link_args = [*library.extra_link_args, "-O2", *GCC_FLAGS]
     for source in map(Path, library.sources):
-        source.write_text(SELDOM_RUN.sub(UNOPTIMISED, source.read_text(encoding="utf-8")), encoding="utf-8")
+        text = TRACEBACK_ENTRY.sub("", source.read_text(encoding="utf-8"))
+        source.write_text(SELDOM_RUN.sub(UNOPTIMISED, text), encoding="utf-8")
 
 
 def compile_into(folder: Path) -> list[Path]:

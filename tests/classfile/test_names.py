@@ -27,3 +27,9 @@ def test_a_class_name_is_as_the_grammar_says(name):
     expected = re.fullmatch(r"[^.;\[/]+(/[^.;\[/]+)*", name) is not None
     assert is_legal(name, names.CLASS_NAME) == expected or name.startswith("[")
     assert is_legal(f"L{name};", names.FIELD_DESCRIPTOR) == expected
+
+
+@given(st.lists(pieces.map("".join), min_size=2))
+def test_a_package_is_all_before_the_last_slash(texts):
+    texts = [start + end for start in texts for end in ("", "/A", "/B")]
+    assert [names.package_of(symbol_of(text)) for text in texts] == [text.rpartition("/")[0].encode() for text in texts]

@@ -15,7 +15,9 @@ from verifier.classfile.symbols import (
     bytes_of,
     checks_passed,
     first_byte,
+    last_position,
     note_checks,
+    starts_with,
     text_of,
 )
 from verifier.findings.fault import Fault
@@ -52,6 +54,7 @@ _HIGH_SURROGATE: Final = 0xEDA
 _LOW_SURROGATE: Final = 0xEDB
 # Whether an identifier may hold a character beyond ASCII depends on the release, so a symbol's notes cannot say.
 _PASSED_IN_RELEASE: Final[set[tuple[int, int, int]]] = set()
+_LAST_PACKAGE: Final = [b""]
 
 
 def check(symbol: Symbol, kind: i64, dialect: Dialect) -> None:
@@ -96,7 +99,11 @@ def argument_slots(descriptor: Symbol) -> i64:
 
 
 def package_of(name: Symbol) -> bytes:
-    return bytes_of(name).rpartition(b"/")[0]
+    """Classes come package by package, so the last answer is mostly right again."""
+    length, package = max(last_position(name, ord("/")), i64(0)), _LAST_PACKAGE[0]
+    if len(package) != length or not starts_with(name, package):
+        package = _LAST_PACKAGE[0] = bytes_of(name)[:length]
+    return package
 
 
 def type_end(raw: bytes, at: i64) -> i64:

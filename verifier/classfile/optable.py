@@ -66,215 +66,222 @@ class Op(NamedTuple):
     mnemonic: str
     encoding: int
     family: int
-    effect: str = ""
-    flow: int = NEXT
+    effect: str
+    flow: int
+
+
+OPS: Final[list[Op]] = []
+
+
+def _row(mnemonic: str, encoding: int, family: int, effect: str = "", flow: int = NEXT) -> None:
+    """One list of two hundred calls would compile into a function of quadratic size."""
+    OPS.append(Op(mnemonic, encoding, family, effect, flow))
 
 
 # In the order of their numbers.
-OPS: Final = (
-    Op("nop", NONE, SIMPLE, ">"),
-    Op("aconst_null", NONE, SIMPLE, ">N"),
-    Op("iconst_m1", NONE, SIMPLE, ">I"),
-    Op("iconst_0", NONE, SIMPLE, ">I"),
-    Op("iconst_1", NONE, SIMPLE, ">I"),
-    Op("iconst_2", NONE, SIMPLE, ">I"),
-    Op("iconst_3", NONE, SIMPLE, ">I"),
-    Op("iconst_4", NONE, SIMPLE, ">I"),
-    Op("iconst_5", NONE, SIMPLE, ">I"),
-    Op("lconst_0", NONE, SIMPLE, ">J"),
-    Op("lconst_1", NONE, SIMPLE, ">J"),
-    Op("fconst_0", NONE, SIMPLE, ">F"),
-    Op("fconst_1", NONE, SIMPLE, ">F"),
-    Op("fconst_2", NONE, SIMPLE, ">F"),
-    Op("dconst_0", NONE, SIMPLE, ">D"),
-    Op("dconst_1", NONE, SIMPLE, ">D"),
-    Op("bipush", BYTE, SIMPLE, ">I"),
-    Op("sipush", SHORT, SIMPLE, ">I"),
-    Op("ldc", POOL_BYTE, CONSTANT),
-    Op("ldc_w", POOL, CONSTANT),
-    Op("ldc2_w", POOL, CONSTANT),
-    Op("iload", SLOT, LOAD, ">I"),
-    Op("lload", SLOT, LOAD, ">J"),
-    Op("fload", SLOT, LOAD, ">F"),
-    Op("dload", SLOT, LOAD, ">D"),
-    Op("aload", SLOT, LOAD, ">A"),
-    Op("iload_0", NONE, LOAD, ">I"),
-    Op("iload_1", NONE, LOAD, ">I"),
-    Op("iload_2", NONE, LOAD, ">I"),
-    Op("iload_3", NONE, LOAD, ">I"),
-    Op("lload_0", NONE, LOAD, ">J"),
-    Op("lload_1", NONE, LOAD, ">J"),
-    Op("lload_2", NONE, LOAD, ">J"),
-    Op("lload_3", NONE, LOAD, ">J"),
-    Op("fload_0", NONE, LOAD, ">F"),
-    Op("fload_1", NONE, LOAD, ">F"),
-    Op("fload_2", NONE, LOAD, ">F"),
-    Op("fload_3", NONE, LOAD, ">F"),
-    Op("dload_0", NONE, LOAD, ">D"),
-    Op("dload_1", NONE, LOAD, ">D"),
-    Op("dload_2", NONE, LOAD, ">D"),
-    Op("dload_3", NONE, LOAD, ">D"),
-    Op("aload_0", NONE, LOAD, ">A"),
-    Op("aload_1", NONE, LOAD, ">A"),
-    Op("aload_2", NONE, LOAD, ">A"),
-    Op("aload_3", NONE, LOAD, ">A"),
-    Op("iaload", NONE, ARRAY_LOAD, "AI>I"),
-    Op("laload", NONE, ARRAY_LOAD, "AI>J"),
-    Op("faload", NONE, ARRAY_LOAD, "AI>F"),
-    Op("daload", NONE, ARRAY_LOAD, "AI>D"),
-    Op("aaload", NONE, ARRAY_LOAD, "AI>A"),
-    Op("baload", NONE, ARRAY_LOAD, "AI>I"),
-    Op("caload", NONE, ARRAY_LOAD, "AI>I"),
-    Op("saload", NONE, ARRAY_LOAD, "AI>I"),
-    Op("istore", SLOT, STORE, "I>"),
-    Op("lstore", SLOT, STORE, "J>"),
-    Op("fstore", SLOT, STORE, "F>"),
-    Op("dstore", SLOT, STORE, "D>"),
-    Op("astore", SLOT, STORE, "A>"),
-    Op("istore_0", NONE, STORE, "I>"),
-    Op("istore_1", NONE, STORE, "I>"),
-    Op("istore_2", NONE, STORE, "I>"),
-    Op("istore_3", NONE, STORE, "I>"),
-    Op("lstore_0", NONE, STORE, "J>"),
-    Op("lstore_1", NONE, STORE, "J>"),
-    Op("lstore_2", NONE, STORE, "J>"),
-    Op("lstore_3", NONE, STORE, "J>"),
-    Op("fstore_0", NONE, STORE, "F>"),
-    Op("fstore_1", NONE, STORE, "F>"),
-    Op("fstore_2", NONE, STORE, "F>"),
-    Op("fstore_3", NONE, STORE, "F>"),
-    Op("dstore_0", NONE, STORE, "D>"),
-    Op("dstore_1", NONE, STORE, "D>"),
-    Op("dstore_2", NONE, STORE, "D>"),
-    Op("dstore_3", NONE, STORE, "D>"),
-    Op("astore_0", NONE, STORE, "A>"),
-    Op("astore_1", NONE, STORE, "A>"),
-    Op("astore_2", NONE, STORE, "A>"),
-    Op("astore_3", NONE, STORE, "A>"),
-    Op("iastore", NONE, ARRAY_STORE, "AII>"),
-    Op("lastore", NONE, ARRAY_STORE, "AIJ>"),
-    Op("fastore", NONE, ARRAY_STORE, "AIF>"),
-    Op("dastore", NONE, ARRAY_STORE, "AID>"),
-    Op("aastore", NONE, ARRAY_STORE, "AIA>"),
-    Op("bastore", NONE, ARRAY_STORE, "AII>"),
-    Op("castore", NONE, ARRAY_STORE, "AII>"),
-    Op("sastore", NONE, ARRAY_STORE, "AII>"),
-    Op("pop", NONE, SHUFFLE),
-    Op("pop2", NONE, SHUFFLE),
-    Op("dup", NONE, SHUFFLE),
-    Op("dup_x1", NONE, SHUFFLE),
-    Op("dup_x2", NONE, SHUFFLE),
-    Op("dup2", NONE, SHUFFLE),
-    Op("dup2_x1", NONE, SHUFFLE),
-    Op("dup2_x2", NONE, SHUFFLE),
-    Op("swap", NONE, SHUFFLE),
-    Op("iadd", NONE, SIMPLE, "II>I"),
-    Op("ladd", NONE, SIMPLE, "JJ>J"),
-    Op("fadd", NONE, SIMPLE, "FF>F"),
-    Op("dadd", NONE, SIMPLE, "DD>D"),
-    Op("isub", NONE, SIMPLE, "II>I"),
-    Op("lsub", NONE, SIMPLE, "JJ>J"),
-    Op("fsub", NONE, SIMPLE, "FF>F"),
-    Op("dsub", NONE, SIMPLE, "DD>D"),
-    Op("imul", NONE, SIMPLE, "II>I"),
-    Op("lmul", NONE, SIMPLE, "JJ>J"),
-    Op("fmul", NONE, SIMPLE, "FF>F"),
-    Op("dmul", NONE, SIMPLE, "DD>D"),
-    Op("idiv", NONE, SIMPLE, "II>I"),
-    Op("ldiv", NONE, SIMPLE, "JJ>J"),
-    Op("fdiv", NONE, SIMPLE, "FF>F"),
-    Op("ddiv", NONE, SIMPLE, "DD>D"),
-    Op("irem", NONE, SIMPLE, "II>I"),
-    Op("lrem", NONE, SIMPLE, "JJ>J"),
-    Op("frem", NONE, SIMPLE, "FF>F"),
-    Op("drem", NONE, SIMPLE, "DD>D"),
-    Op("ineg", NONE, SIMPLE, "I>I"),
-    Op("lneg", NONE, SIMPLE, "J>J"),
-    Op("fneg", NONE, SIMPLE, "F>F"),
-    Op("dneg", NONE, SIMPLE, "D>D"),
-    Op("ishl", NONE, SIMPLE, "II>I"),
-    Op("lshl", NONE, SIMPLE, "JI>J"),
-    Op("ishr", NONE, SIMPLE, "II>I"),
-    Op("lshr", NONE, SIMPLE, "JI>J"),
-    Op("iushr", NONE, SIMPLE, "II>I"),
-    Op("lushr", NONE, SIMPLE, "JI>J"),
-    Op("iand", NONE, SIMPLE, "II>I"),
-    Op("land", NONE, SIMPLE, "JJ>J"),
-    Op("ior", NONE, SIMPLE, "II>I"),
-    Op("lor", NONE, SIMPLE, "JJ>J"),
-    Op("ixor", NONE, SIMPLE, "II>I"),
-    Op("lxor", NONE, SIMPLE, "JJ>J"),
-    Op("iinc", SLOT_AND_STEP, INCREMENT),
-    Op("i2l", NONE, SIMPLE, "I>J"),
-    Op("i2f", NONE, SIMPLE, "I>F"),
-    Op("i2d", NONE, SIMPLE, "I>D"),
-    Op("l2i", NONE, SIMPLE, "J>I"),
-    Op("l2f", NONE, SIMPLE, "J>F"),
-    Op("l2d", NONE, SIMPLE, "J>D"),
-    Op("f2i", NONE, SIMPLE, "F>I"),
-    Op("f2l", NONE, SIMPLE, "F>J"),
-    Op("f2d", NONE, SIMPLE, "F>D"),
-    Op("d2i", NONE, SIMPLE, "D>I"),
-    Op("d2l", NONE, SIMPLE, "D>J"),
-    Op("d2f", NONE, SIMPLE, "D>F"),
-    Op("i2b", NONE, SIMPLE, "I>I"),
-    Op("i2c", NONE, SIMPLE, "I>I"),
-    Op("i2s", NONE, SIMPLE, "I>I"),
-    Op("lcmp", NONE, SIMPLE, "JJ>I"),
-    Op("fcmpl", NONE, SIMPLE, "FF>I"),
-    Op("fcmpg", NONE, SIMPLE, "FF>I"),
-    Op("dcmpl", NONE, SIMPLE, "DD>I"),
-    Op("dcmpg", NONE, SIMPLE, "DD>I"),
-    Op("ifeq", OFFSET, SIMPLE, "I>", BRANCH),
-    Op("ifne", OFFSET, SIMPLE, "I>", BRANCH),
-    Op("iflt", OFFSET, SIMPLE, "I>", BRANCH),
-    Op("ifge", OFFSET, SIMPLE, "I>", BRANCH),
-    Op("ifgt", OFFSET, SIMPLE, "I>", BRANCH),
-    Op("ifle", OFFSET, SIMPLE, "I>", BRANCH),
-    Op("if_icmpeq", OFFSET, SIMPLE, "II>", BRANCH),
-    Op("if_icmpne", OFFSET, SIMPLE, "II>", BRANCH),
-    Op("if_icmplt", OFFSET, SIMPLE, "II>", BRANCH),
-    Op("if_icmpge", OFFSET, SIMPLE, "II>", BRANCH),
-    Op("if_icmpgt", OFFSET, SIMPLE, "II>", BRANCH),
-    Op("if_icmple", OFFSET, SIMPLE, "II>", BRANCH),
-    Op("if_acmpeq", OFFSET, IDENTITY, "AA>", BRANCH),
-    Op("if_acmpne", OFFSET, IDENTITY, "AA>", BRANCH),
-    Op("goto", OFFSET, SIMPLE, ">", JUMP),
-    Op("jsr", OFFSET, SUBROUTINE, "", CALL),
-    Op("ret", SLOT, SUBROUTINE, "", RESUME),
-    Op("tableswitch", TABLE, SELECT, "I>", SWITCH),
-    Op("lookupswitch", LOOKUP, SELECT, "I>", SWITCH),
-    Op("ireturn", NONE, EXIT, "I>", STOP),
-    Op("lreturn", NONE, EXIT, "J>", STOP),
-    Op("freturn", NONE, EXIT, "F>", STOP),
-    Op("dreturn", NONE, EXIT, "D>", STOP),
-    Op("areturn", NONE, EXIT, "A>", STOP),
-    Op("return", NONE, EXIT, ">", STOP),
-    Op("getstatic", POOL, FIELD),
-    Op("putstatic", POOL, FIELD),
-    Op("getfield", POOL, FIELD),
-    Op("putfield", POOL, FIELD),
-    Op("invokevirtual", POOL, INVOKE),
-    Op("invokespecial", POOL, INVOKE),
-    Op("invokestatic", POOL, INVOKE),
-    Op("invokeinterface", POOL_AND_COUNT, INVOKE),
-    Op("invokedynamic", POOL_AND_ZEROS, INVOKE),
-    Op("new", POOL, OBJECT),
-    Op("newarray", ARRAY_TYPE, ARRAY),
-    Op("anewarray", POOL, ARRAY),
-    Op("arraylength", NONE, ARRAY),
-    Op("athrow", NONE, THROW, "", STOP),
-    Op("checkcast", POOL, OBJECT),
-    Op("instanceof", POOL, OBJECT),
-    Op("monitorenter", NONE, IDENTITY, "A>"),
-    Op("monitorexit", NONE, IDENTITY, "A>"),
-    Op("wide", WIDENED, PREFIX),
-    Op("multianewarray", POOL_AND_DIMENSIONS, ARRAY),
-    Op("ifnull", OFFSET, IDENTITY, "A>", BRANCH),
-    Op("ifnonnull", OFFSET, IDENTITY, "A>", BRANCH),
-    Op("goto_w", WIDE_OFFSET, SIMPLE, ">", JUMP),
-    Op("jsr_w", WIDE_OFFSET, SUBROUTINE, "", CALL),
-)
+_row("nop", NONE, SIMPLE, ">")
+_row("aconst_null", NONE, SIMPLE, ">N")
+_row("iconst_m1", NONE, SIMPLE, ">I")
+_row("iconst_0", NONE, SIMPLE, ">I")
+_row("iconst_1", NONE, SIMPLE, ">I")
+_row("iconst_2", NONE, SIMPLE, ">I")
+_row("iconst_3", NONE, SIMPLE, ">I")
+_row("iconst_4", NONE, SIMPLE, ">I")
+_row("iconst_5", NONE, SIMPLE, ">I")
+_row("lconst_0", NONE, SIMPLE, ">J")
+_row("lconst_1", NONE, SIMPLE, ">J")
+_row("fconst_0", NONE, SIMPLE, ">F")
+_row("fconst_1", NONE, SIMPLE, ">F")
+_row("fconst_2", NONE, SIMPLE, ">F")
+_row("dconst_0", NONE, SIMPLE, ">D")
+_row("dconst_1", NONE, SIMPLE, ">D")
+_row("bipush", BYTE, SIMPLE, ">I")
+_row("sipush", SHORT, SIMPLE, ">I")
+_row("ldc", POOL_BYTE, CONSTANT)
+_row("ldc_w", POOL, CONSTANT)
+_row("ldc2_w", POOL, CONSTANT)
+_row("iload", SLOT, LOAD, ">I")
+_row("lload", SLOT, LOAD, ">J")
+_row("fload", SLOT, LOAD, ">F")
+_row("dload", SLOT, LOAD, ">D")
+_row("aload", SLOT, LOAD, ">A")
+_row("iload_0", NONE, LOAD, ">I")
+_row("iload_1", NONE, LOAD, ">I")
+_row("iload_2", NONE, LOAD, ">I")
+_row("iload_3", NONE, LOAD, ">I")
+_row("lload_0", NONE, LOAD, ">J")
+_row("lload_1", NONE, LOAD, ">J")
+_row("lload_2", NONE, LOAD, ">J")
+_row("lload_3", NONE, LOAD, ">J")
+_row("fload_0", NONE, LOAD, ">F")
+_row("fload_1", NONE, LOAD, ">F")
+_row("fload_2", NONE, LOAD, ">F")
+_row("fload_3", NONE, LOAD, ">F")
+_row("dload_0", NONE, LOAD, ">D")
+_row("dload_1", NONE, LOAD, ">D")
+_row("dload_2", NONE, LOAD, ">D")
+_row("dload_3", NONE, LOAD, ">D")
+_row("aload_0", NONE, LOAD, ">A")
+_row("aload_1", NONE, LOAD, ">A")
+_row("aload_2", NONE, LOAD, ">A")
+_row("aload_3", NONE, LOAD, ">A")
+_row("iaload", NONE, ARRAY_LOAD, "AI>I")
+_row("laload", NONE, ARRAY_LOAD, "AI>J")
+_row("faload", NONE, ARRAY_LOAD, "AI>F")
+_row("daload", NONE, ARRAY_LOAD, "AI>D")
+_row("aaload", NONE, ARRAY_LOAD, "AI>A")
+_row("baload", NONE, ARRAY_LOAD, "AI>I")
+_row("caload", NONE, ARRAY_LOAD, "AI>I")
+_row("saload", NONE, ARRAY_LOAD, "AI>I")
+_row("istore", SLOT, STORE, "I>")
+_row("lstore", SLOT, STORE, "J>")
+_row("fstore", SLOT, STORE, "F>")
+_row("dstore", SLOT, STORE, "D>")
+_row("astore", SLOT, STORE, "A>")
+_row("istore_0", NONE, STORE, "I>")
+_row("istore_1", NONE, STORE, "I>")
+_row("istore_2", NONE, STORE, "I>")
+_row("istore_3", NONE, STORE, "I>")
+_row("lstore_0", NONE, STORE, "J>")
+_row("lstore_1", NONE, STORE, "J>")
+_row("lstore_2", NONE, STORE, "J>")
+_row("lstore_3", NONE, STORE, "J>")
+_row("fstore_0", NONE, STORE, "F>")
+_row("fstore_1", NONE, STORE, "F>")
+_row("fstore_2", NONE, STORE, "F>")
+_row("fstore_3", NONE, STORE, "F>")
+_row("dstore_0", NONE, STORE, "D>")
+_row("dstore_1", NONE, STORE, "D>")
+_row("dstore_2", NONE, STORE, "D>")
+_row("dstore_3", NONE, STORE, "D>")
+_row("astore_0", NONE, STORE, "A>")
+_row("astore_1", NONE, STORE, "A>")
+_row("astore_2", NONE, STORE, "A>")
+_row("astore_3", NONE, STORE, "A>")
+_row("iastore", NONE, ARRAY_STORE, "AII>")
+_row("lastore", NONE, ARRAY_STORE, "AIJ>")
+_row("fastore", NONE, ARRAY_STORE, "AIF>")
+_row("dastore", NONE, ARRAY_STORE, "AID>")
+_row("aastore", NONE, ARRAY_STORE, "AIA>")
+_row("bastore", NONE, ARRAY_STORE, "AII>")
+_row("castore", NONE, ARRAY_STORE, "AII>")
+_row("sastore", NONE, ARRAY_STORE, "AII>")
+_row("pop", NONE, SHUFFLE)
+_row("pop2", NONE, SHUFFLE)
+_row("dup", NONE, SHUFFLE)
+_row("dup_x1", NONE, SHUFFLE)
+_row("dup_x2", NONE, SHUFFLE)
+_row("dup2", NONE, SHUFFLE)
+_row("dup2_x1", NONE, SHUFFLE)
+_row("dup2_x2", NONE, SHUFFLE)
+_row("swap", NONE, SHUFFLE)
+_row("iadd", NONE, SIMPLE, "II>I")
+_row("ladd", NONE, SIMPLE, "JJ>J")
+_row("fadd", NONE, SIMPLE, "FF>F")
+_row("dadd", NONE, SIMPLE, "DD>D")
+_row("isub", NONE, SIMPLE, "II>I")
+_row("lsub", NONE, SIMPLE, "JJ>J")
+_row("fsub", NONE, SIMPLE, "FF>F")
+_row("dsub", NONE, SIMPLE, "DD>D")
+_row("imul", NONE, SIMPLE, "II>I")
+_row("lmul", NONE, SIMPLE, "JJ>J")
+_row("fmul", NONE, SIMPLE, "FF>F")
+_row("dmul", NONE, SIMPLE, "DD>D")
+_row("idiv", NONE, SIMPLE, "II>I")
+_row("ldiv", NONE, SIMPLE, "JJ>J")
+_row("fdiv", NONE, SIMPLE, "FF>F")
+_row("ddiv", NONE, SIMPLE, "DD>D")
+_row("irem", NONE, SIMPLE, "II>I")
+_row("lrem", NONE, SIMPLE, "JJ>J")
+_row("frem", NONE, SIMPLE, "FF>F")
+_row("drem", NONE, SIMPLE, "DD>D")
+_row("ineg", NONE, SIMPLE, "I>I")
+_row("lneg", NONE, SIMPLE, "J>J")
+_row("fneg", NONE, SIMPLE, "F>F")
+_row("dneg", NONE, SIMPLE, "D>D")
+_row("ishl", NONE, SIMPLE, "II>I")
+_row("lshl", NONE, SIMPLE, "JI>J")
+_row("ishr", NONE, SIMPLE, "II>I")
+_row("lshr", NONE, SIMPLE, "JI>J")
+_row("iushr", NONE, SIMPLE, "II>I")
+_row("lushr", NONE, SIMPLE, "JI>J")
+_row("iand", NONE, SIMPLE, "II>I")
+_row("land", NONE, SIMPLE, "JJ>J")
+_row("ior", NONE, SIMPLE, "II>I")
+_row("lor", NONE, SIMPLE, "JJ>J")
+_row("ixor", NONE, SIMPLE, "II>I")
+_row("lxor", NONE, SIMPLE, "JJ>J")
+_row("iinc", SLOT_AND_STEP, INCREMENT)
+_row("i2l", NONE, SIMPLE, "I>J")
+_row("i2f", NONE, SIMPLE, "I>F")
+_row("i2d", NONE, SIMPLE, "I>D")
+_row("l2i", NONE, SIMPLE, "J>I")
+_row("l2f", NONE, SIMPLE, "J>F")
+_row("l2d", NONE, SIMPLE, "J>D")
+_row("f2i", NONE, SIMPLE, "F>I")
+_row("f2l", NONE, SIMPLE, "F>J")
+_row("f2d", NONE, SIMPLE, "F>D")
+_row("d2i", NONE, SIMPLE, "D>I")
+_row("d2l", NONE, SIMPLE, "D>J")
+_row("d2f", NONE, SIMPLE, "D>F")
+_row("i2b", NONE, SIMPLE, "I>I")
+_row("i2c", NONE, SIMPLE, "I>I")
+_row("i2s", NONE, SIMPLE, "I>I")
+_row("lcmp", NONE, SIMPLE, "JJ>I")
+_row("fcmpl", NONE, SIMPLE, "FF>I")
+_row("fcmpg", NONE, SIMPLE, "FF>I")
+_row("dcmpl", NONE, SIMPLE, "DD>I")
+_row("dcmpg", NONE, SIMPLE, "DD>I")
+_row("ifeq", OFFSET, SIMPLE, "I>", BRANCH)
+_row("ifne", OFFSET, SIMPLE, "I>", BRANCH)
+_row("iflt", OFFSET, SIMPLE, "I>", BRANCH)
+_row("ifge", OFFSET, SIMPLE, "I>", BRANCH)
+_row("ifgt", OFFSET, SIMPLE, "I>", BRANCH)
+_row("ifle", OFFSET, SIMPLE, "I>", BRANCH)
+_row("if_icmpeq", OFFSET, SIMPLE, "II>", BRANCH)
+_row("if_icmpne", OFFSET, SIMPLE, "II>", BRANCH)
+_row("if_icmplt", OFFSET, SIMPLE, "II>", BRANCH)
+_row("if_icmpge", OFFSET, SIMPLE, "II>", BRANCH)
+_row("if_icmpgt", OFFSET, SIMPLE, "II>", BRANCH)
+_row("if_icmple", OFFSET, SIMPLE, "II>", BRANCH)
+_row("if_acmpeq", OFFSET, IDENTITY, "AA>", BRANCH)
+_row("if_acmpne", OFFSET, IDENTITY, "AA>", BRANCH)
+_row("goto", OFFSET, SIMPLE, ">", JUMP)
+_row("jsr", OFFSET, SUBROUTINE, "", CALL)
+_row("ret", SLOT, SUBROUTINE, "", RESUME)
+_row("tableswitch", TABLE, SELECT, "I>", SWITCH)
+_row("lookupswitch", LOOKUP, SELECT, "I>", SWITCH)
+_row("ireturn", NONE, EXIT, "I>", STOP)
+_row("lreturn", NONE, EXIT, "J>", STOP)
+_row("freturn", NONE, EXIT, "F>", STOP)
+_row("dreturn", NONE, EXIT, "D>", STOP)
+_row("areturn", NONE, EXIT, "A>", STOP)
+_row("return", NONE, EXIT, ">", STOP)
+_row("getstatic", POOL, FIELD)
+_row("putstatic", POOL, FIELD)
+_row("getfield", POOL, FIELD)
+_row("putfield", POOL, FIELD)
+_row("invokevirtual", POOL, INVOKE)
+_row("invokespecial", POOL, INVOKE)
+_row("invokestatic", POOL, INVOKE)
+_row("invokeinterface", POOL_AND_COUNT, INVOKE)
+_row("invokedynamic", POOL_AND_ZEROS, INVOKE)
+_row("new", POOL, OBJECT)
+_row("newarray", ARRAY_TYPE, ARRAY)
+_row("anewarray", POOL, ARRAY)
+_row("arraylength", NONE, ARRAY)
+_row("athrow", NONE, THROW, "", STOP)
+_row("checkcast", POOL, OBJECT)
+_row("instanceof", POOL, OBJECT)
+_row("monitorenter", NONE, IDENTITY, "A>")
+_row("monitorexit", NONE, IDENTITY, "A>")
+_row("wide", WIDENED, PREFIX)
+_row("multianewarray", POOL_AND_DIMENSIONS, ARRAY)
+_row("ifnull", OFFSET, IDENTITY, "A>", BRANCH)
+_row("ifnonnull", OFFSET, IDENTITY, "A>", BRANCH)
+_row("goto_w", WIDE_OFFSET, SIMPLE, ">", JUMP)
+_row("jsr_w", WIDE_OFFSET, SUBROUTINE, "", CALL)
+
 BY_MNEMONIC: Final = {op.mnemonic: opcode for opcode, op in enumerate(OPS)}
 
 # The operand of newarray, and the descriptor of the elements it makes.

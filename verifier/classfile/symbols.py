@@ -127,6 +127,24 @@ def first_byte(symbol: Symbol) -> i64:
     return _TABLE.records[symbol + _TEXT] & 0xFF
 
 
+def last_position(symbol: Symbol, byte: i64) -> i64:
+    """Of a byte in the text, or -1."""
+    at = length_of(symbol) - 1
+    while at >= 0 and _TABLE.records[symbol + _TEXT + (at >> 3)] >> 8 * (at & 7) & 0xFF != byte:
+        at -= 1
+    return at
+
+
+def starts_with(symbol: Symbol, prefix: bytes) -> bool:
+    if len(prefix) > length_of(symbol):
+        return False
+    for at in range(i64(0), len(prefix), 8):
+        word, count = _TABLE.records[symbol + _TEXT + (at >> 3)], len(prefix) - at
+        if (word if count >= 8 else word & (i64(1) << 8 * count) - 1) != utf8.word_at(prefix, at, count):
+            return False
+    return True
+
+
 def bytes_of(symbol: Symbol) -> bytes:
     raw, length = BytesWriter(), length_of(symbol)
     for done in range(0, length, 8):

@@ -17,6 +17,10 @@ def word_at(data: bytes, at: i64, count: i64) -> i64:
         return read_i64_le(data, at)
     if at + 8 <= len(data):
         return read_i64_le(data, at) & (i64(1) << 8 * count) - 1
+    return _last_word(data, at, count)
+
+
+def _last_word(data: bytes, at: i64, count: i64) -> i64:
     word: i64 = 0
     for step in range(count):
         word |= u1(data, at + step) << 8 * step

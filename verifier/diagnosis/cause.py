@@ -89,8 +89,8 @@ class _Inquiry:
 
     def _inference_agrees(self) -> bool:
         """Then it can tell more, for it sees through the declared frames."""
-        ours, theirs = self.fault, self.inferred.state.fault
-        return ours is not None and theirs is not None and ours.is_like(theirs)
+        ours = self.fault
+        return ours is not None and (theirs := self.inferred.state.fault) is not None and ours.is_like(theirs)
 
     def cause(self) -> Cause:
         frame, remedy = self.blame.trace.frames.get(self.offset), None

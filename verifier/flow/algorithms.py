@@ -4,10 +4,9 @@
 
 from collections.abc import Iterable, Iterator
 
-import networkx
-
 from verifier.classfile import optable
 from verifier.flow.blocks import Block, exit_of
+from verifier.flow.filling import networkx
 from verifier.flow.graph import ControlFlow
 
 _ENTRY = 0
@@ -15,7 +14,7 @@ _ENTRY = 0
 
 def reachable(flow: ControlFlow) -> set[int]:
     """The starts of the blocks to which some path leads."""
-    return {_ENTRY} | networkx.descendants(flow.graph(), _ENTRY)
+    return {_ENTRY, *networkx().descendants(flow.graph(), _ENTRY)}
 
 
 def reachable_if_subroutines_return(flow: ControlFlow, also_from: Iterable[Block] = ()) -> set[int]:
@@ -30,7 +29,7 @@ def reachable_if_subroutines_return(flow: ControlFlow, also_from: Iterable[Block
         if start == _ENTRY:
             yield from (root.start for root in also_from)
 
-    return {_ENTRY} | {target for _, target in networkx.generic_bfs_edges(graph, _ENTRY, onward)}
+    return {_ENTRY} | {target for _, target in networkx().generic_bfs_edges(graph, _ENTRY, onward)}
 
 
 def dead_ranges(flow: ControlFlow, alive: set[int]) -> list[tuple[int, int]]:
@@ -45,12 +44,12 @@ def dead_ranges(flow: ControlFlow, alive: set[int]) -> list[tuple[int, int]]:
 
 def postorder(flow: ControlFlow) -> list[Block]:
     """The reachable blocks, each after its successors unless a loop leads back: the order for a backward analysis."""
-    return [flow.block_at(start) for start in networkx.dfs_postorder_nodes(flow.graph(), _ENTRY)]
+    return [flow.block_at(start) for start in networkx().dfs_postorder_nodes(flow.graph(), _ENTRY)]
 
 
 def dominators(flow: ControlFlow, blocks: Iterable[Block]) -> set[int]:
     """The starts of the blocks that lie on every path to one of these."""
-    immediate = networkx.immediate_dominators(flow.graph(), _ENTRY)
+    immediate = networkx().immediate_dominators(flow.graph(), _ENTRY)
     found: set[int] = set()
     for block in blocks:
         start = block.start
@@ -63,13 +62,13 @@ def dominators(flow: ControlFlow, blocks: Iterable[Block]) -> set[int]:
 def loop_around(flow: ControlFlow, block: Block) -> set[int]:
     """The starts of the blocks that lie on a cycle with this one; none if it lies on no cycle."""
     graph = flow.graph()
-    loop = next(part for part in networkx.strongly_connected_components(graph) if block.start in part)
+    loop = next(part for part in networkx().strongly_connected_components(graph) if block.start in part)
     return loop if len(loop) > 1 or graph.has_edge(block.start, block.start) else set()
 
 
 def path_to(flow: ControlFlow, block: Block) -> list[int]:
     """The starts of the blocks on a shortest path from the entry; none if there is no path."""
     try:
-        return list(networkx.shortest_path(flow.graph(), _ENTRY, block.start))
-    except networkx.NetworkXNoPath:
+        return list(networkx().shortest_path(flow.graph(), _ENTRY, block.start))
+    except networkx().NetworkXNoPath:
         return []

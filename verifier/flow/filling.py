@@ -4,6 +4,7 @@ Only this module knows how networkx lays a graph out, and a test holds the resul
 """
 
 from functools import cache
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, Final, TypeAlias, final
 
 from verifier.flow.blocks import Block
@@ -16,10 +17,9 @@ Neighbours: TypeAlias = dict[int, dict[object, dict[str, str]]]
 
 
 @cache
-def _graph_class() -> Any:
-    import networkx
-
-    return networkx.MultiDiGraph
+def networkx() -> Any:
+    """The module, on first use: it takes longer to import than a small jar takes to verify."""
+    return import_module("networkx")
 
 
 @final
@@ -27,7 +27,7 @@ class Filler:
     """`successors` are the graph's own dictionaries, by the number of the block."""
 
     def __init__(self, blocks: list[Block]) -> None:
-        graph = _graph_class()()
+        graph = networkx().MultiDiGraph()
         self.graph: Final[MultiDiGraph[int]] = graph
         self.successors: Final[list[Neighbours]] = [{} for _ in blocks]
         self._predecessors: Final[list[Neighbours]] = [{} for _ in blocks]

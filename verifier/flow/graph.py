@@ -62,7 +62,7 @@ class ControlFlow:
         return self._filled().graph
 
     def _filled(self) -> Filler:
-        """Made when it is first needed: most methods have no edge, and networkx is slow to import."""
+        """Made when it is first needed: most methods have no edge."""
         if self._filler is None:
             self._filler = Filler(self.blocks)
         return self._filler

@@ -23,6 +23,7 @@ STEPS_PER_EDGE: Final = 1_000
 FIRST_LINK_STEPS: Final = 100_000_000
 LINK_STEPS_PER_CONSTANT: Final = 100
 STEPS_PER_SUPERTYPE: Final = 20
+STEPS_PER_UNCOMPILED_ITEM: Final = 100  # For any argument, member or instruction that plain Python looks at.
 MOST_UNMET_METHODS: Final = 250  # Reported for one class.
 
 

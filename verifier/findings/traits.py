@@ -46,6 +46,12 @@ UNIMPLEMENTED_METHOD: Final = "unimplemented-method"
 NON_PUBLIC_IMPLEMENTATION: Final = "non-public-implementation"
 CONFLICTING_DEFAULTS: Final = "conflicting-defaults"
 CIRCULAR_CONSTANT: Final = "circular-constant"
+BAD_BOOTSTRAP_CALL: Final = "bad-bootstrap-call"
+BAD_LAMBDA: Final = "bad-lambda"
+BAD_CONCATENATION: Final = "bad-concatenation"
+BAD_RECORD_METHOD: Final = "bad-record-method"
+BAD_SWITCH_SITE: Final = "bad-switch-site"
+LAMBDA_LACKS_METHOD: Final = "lambda-lacks-method"
 
 
 class Traits(NamedTuple):
@@ -111,6 +117,12 @@ TRAITS: Final = {
     NON_PUBLIC_IMPLEMENTATION: Traits(verdict=MISLINKED, throws="IllegalAccessError"),
     CONFLICTING_DEFAULTS: Traits(verdict=MISLINKED, throws="IncompatibleClassChangeError"),
     CIRCULAR_CONSTANT: Traits(verdict=MISLINKED, throws="StackOverflowError"),
+    BAD_BOOTSTRAP_CALL: Traits(verdict=MISLINKED, throws="BootstrapMethodError"),
+    BAD_LAMBDA: Traits(verdict=MISLINKED, throws="BootstrapMethodError"),
+    BAD_CONCATENATION: Traits(verdict=MISLINKED, throws="BootstrapMethodError"),
+    BAD_RECORD_METHOD: Traits(verdict=MISLINKED, throws="BootstrapMethodError"),
+    BAD_SWITCH_SITE: Traits(verdict=MISLINKED, throws="BootstrapMethodError"),
+    LAMBDA_LACKS_METHOD: Traits(verdict=MISLINKED, throws="AbstractMethodError"),
     UNUSABLE_JAR: Traits(is_wholesale=True),
     BROKEN_SIGNATURE: Traits(is_wholesale=True),
     "mixed-signers": Traits(is_wholesale=True),

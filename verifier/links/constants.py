@@ -5,13 +5,12 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from verifier.classfile import attributes, uses
 from verifier.classfile import pool as tags
-from verifier.classfile.attributes import Attributes
-from verifier.classfile.binary import u2
+from verifier.classfile import uses
 from verifier.classfile.intmap import zeros
-from verifier.classfile.model import ClassFile
 from verifier.findings.traits import CIRCULAR_CONSTANT
+from verifier.links.bootstraps.calls import BootstrapCall, BootstrapRows
+from verifier.links.bootstraps.contracts import check_bootstrap_call
 from verifier.links.caller import Caller
 from verifier.links.faults import LinkFault, spell_key
 from verifier.links.handles import link_handle
@@ -22,31 +21,6 @@ _UNTRIED: Final = 0
 _UNDER_WAY: Final = 1
 _RESOLVED: Final = 2
 _FAILED: Final = 3
-
-
-@final
-class BootstrapRows:
-    """A class's BootstrapMethods attribute, read in place. Handles and arguments are pool indices."""
-
-    def __init__(self, cls: ClassFile) -> None:
-        self._data: Final = cls.data
-        self._positions = vec[i64]()
-        if cls.pool.bootstrap_methods_needed > 0:
-            table = Attributes(cls.pool, cls.attributes_at)
-            table.advance_to(attributes.BOOTSTRAP_METHODS)
-            at = table.start + 2
-            for _ in range(cls.pool.bootstrap_methods_needed):
-                self._positions = append(self._positions, at)
-                at += 4 + 2 * u2(cls.data, at + 2)
-
-    def handle(self, row: i64) -> i64:
-        return u2(self._data, self._positions[row])
-
-    def argument_count(self, row: i64) -> i64:
-        return u2(self._data, self._positions[row] + 2)
-
-    def argument(self, row: i64, number: i64) -> i64:
-        return u2(self._data, self._positions[row] + 4 + 2 * number)
 
 
 @final
@@ -97,11 +71,7 @@ class ConstantLinker:
             if state != _RESOLVED:
                 return self._settle(index, self._faults[argument] if state == _FAILED else self._circular(argument))
             self._progress[row] += 1
-        return self._settle(index, self._check_bootstrap_call(index))
-
-    def _check_bootstrap_call(self, index: i64) -> LinkFault | None:
-        """The call site or dynamic constant has a bootstrap method, a type and arguments that all resolve."""
-        return None
+        return self._settle(index, check_bootstrap_call(BootstrapCall(self._caller, self._rows, index)))
 
     def _link_static(self, index: i64, tag: i64) -> LinkFault | None:
         if tag == tags.METHOD_HANDLE:

@@ -1,0 +1,1 @@
+"""Tells whether a bootstrap method will accept what a call site or dynamic constant gives it."""

@@ -2,7 +2,7 @@
 
 import pytest
 from support.commands import cli
-from support.samples import class_bytes, jar
+from support.samples import class_bytes, jar, write
 from support.stripping import strip
 
 SOUND = "".join(f"method static f{number}(I)V\niload_0, ifeq out, out: return\n" for number in range(9))
@@ -46,3 +46,9 @@ def test_sound_code_is_told_what_it_lacks(tmp_path):
 
 def test_the_report_for_programs_keeps_to_what_the_jvm_meets(tmp_path):
     assert "stack-height-mismatch" not in cli(program(tmp_path, LACKS_A_POP), "--format", "json").out
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_a_text_whose_frames_cannot_be_computed_shows_why(tmp_path, command):
+    run = cli(*command, write(tmp_path / "Prog.jasm", f"class Prog\n{LACKS_A_POP}\n".encode()))
+    assert (run.status, errors(run.out)) == (1, ["error[stack-height-mismatch]"])

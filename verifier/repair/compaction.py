@@ -10,7 +10,7 @@ from verifier.findings.fault import Fault
 from verifier.flow.graph import ControlFlow
 from verifier.frames.lattice import Lattice, blind
 from verifier.loading.loader import Loader
-from verifier.repair.changes import SLOTS, SLOTS_KEPT, Change, Repair
+from verifier.repair.changes import DEAD_CODE, SLOTS, SLOTS_KEPT, Change, Repair
 from verifier.repair.editing import ClassEditor, remove_frames, stand_in
 from verifier.repair.framing import Framer
 from verifier.repair.loads import Loads, Verification
@@ -94,7 +94,7 @@ class _Compaction:
         editor = ClassEditor(self._cls, self._pool)
         for number, draft in self._drafts.items():
             editor.replace_code(_code_of(self._cls.methods[number]), draft)
-        if any(len(notes) > 1 for notes in self._notes.values()):
+        if any(note.kind == DEAD_CODE for notes in self._notes.values() for note in notes):
             return set_checked_limits(editor.finish()).cls  # The dead code that is now gone may have set a limit.
         return editor.finish()
 

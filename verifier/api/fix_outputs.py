@@ -1,8 +1,8 @@
 """Where `fix` puts its results: nowhere, in the place of the inputs, or in a copy."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
-from verifier.api.fixed_texts import plan_text_classes
 from verifier.api.overwriting import refuse_to_overwrite
 from verifier.api.translating import is_assembler_text
 from verifier.classpath.archive import Entry
@@ -11,11 +11,13 @@ from verifier.classpath.translated import TranslatedSource
 from verifier.engine.repair_trials import Attempt
 from verifier.engine.session import Session
 from verifier.findings.fault import InputError
-from verifier.repair.class_tree import ClassTree
 from verifier.repair.copies import Copies, plan_targets
 from verifier.repair.files import Changes
 from verifier.repair.in_place import Originals
 from verifier.repair.zip_copy import ArchiveChanges, Packed
+
+if TYPE_CHECKING:
+    from verifier.repair.class_tree import ClassTree
 
 
 class Output:
@@ -69,6 +71,8 @@ class Copy(Output):
     def prepare(self, session: Session, attempts: list[Attempt]) -> list[str]:
         problems = super().prepare(session, attempts)
         if self._texts:
+            from verifier.api.fixed_texts import plan_text_classes
+
             self._tree = plan_text_classes(session, attempts, self._out, overwrites=self._is_forced)
             problems += self._tree.problems
         self._targets = {} if session.problems else self._plan_targets()  # Again, for a file may have come meanwhile.

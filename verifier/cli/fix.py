@@ -41,7 +41,7 @@ Examples:
 @exclude_option
 @format_option("text", "json")
 @jobs_option
-def command(verbose: bool, format: str, **options: Any) -> int:
+def command(*, verbose: bool, format: str, **options: Any) -> int:
     """Set max_stack and max_locals to the computed values and, on request, write the frames.
 
     Each result is verified before it is written. A class that cannot be mended is left as it was.

@@ -129,4 +129,7 @@ class Copies:
             return os.path.relpath(os.path.join(self._places[copied], os.path.relpath(real, copied)), folder)
         if real in self._changing:
             return None
-        return text if os.path.isabs(text) else os.path.relpath(real, folder)
+        if os.path.isabs(text):
+            return text
+        is_on_same_drive = os.path.splitdrive(real)[0].lower() == os.path.splitdrive(folder)[0].lower()
+        return os.path.relpath(real, folder) if is_on_same_drive else real

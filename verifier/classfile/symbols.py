@@ -73,6 +73,10 @@ class _Table:
 
 _TABLE: Final = _Table()
 
+# Thousands of findings may quote one absurdly long name, so such a text is decoded only once.
+_LONGEST_UNKEPT: Final = 1_000
+_LONG_TEXTS: Final[dict[int, str]] = {}
+
 
 def digest_at(data: bytes, start: i64, length: i64) -> tuple[i64, bool]:
     """A text's hash, and whether it is plain ASCII: both take one pass over its words."""
@@ -154,7 +158,11 @@ def bytes_of(symbol: Symbol) -> bytes:
 
 
 def text_of(symbol: Symbol) -> str:
-    return utf8.decode(bytes_of(symbol))
+    if length_of(symbol) <= _LONGEST_UNKEPT:
+        return utf8.decode(bytes_of(symbol))
+    if symbol not in _LONG_TEXTS:
+        _LONG_TEXTS[symbol] = utf8.decode(bytes_of(symbol))
+    return _LONG_TEXTS[symbol]
 
 
 def checks_passed(symbol: Symbol) -> i64:

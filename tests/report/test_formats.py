@@ -30,7 +30,10 @@ def test_sarif_places_a_finding_in_its_source_file():
         "artifactLocation": {"uri": "src/main/p/Bad.java"},
         "region": {"startLine": 7},
     }
-    assert unresolved["locations"][0]["physicalLocation"] == {"artifactLocation": {"uri": "a.jar"}}
+    assert unresolved["locations"][0]["physicalLocation"] == {
+        "artifactLocation": {"uri": "a.jar"},
+        "region": {"startLine": 1},
+    }
     rule = run["tool"]["driver"]["rules"][rejected["ruleIndex"]]
     assert (rule["id"], "JVMS" in rule["help"]["text"]) == ("stack-underflow", True)
 
@@ -54,8 +57,8 @@ def test_sarif_follows_its_schema():
 @pytest.mark.parametrize(("options", "outcome"), [([], "error"), (["--allow-unresolved"], "skipped")])
 def test_junit_has_a_test_for_each_class(options, outcome):
     root = ElementTree.fromstring(cli("a.jar", "--format", "junit", *options).out)
-    cases = {case.get("name"): [child.tag for child in case] for case in root.iter("testcase")}
-    assert cases == {"p/Bad.class": ["failure"], "p/Good.class": [], "U.class": [outcome]}
+    cases = {case.get("classname"): [child.tag for child in case] for case in root.iter("testcase")}
+    assert cases == {"p.Bad": ["failure"], "p.Good": [], "U": [outcome]}
     assert (root.get("tests"), root.get("failures")) == ("3", "1")
 
 
@@ -76,6 +79,17 @@ def test_a_name_stays_text(format):
     if format == "json":
         assert outcome.json["classes"][0]["name"] == HOSTILE
     if format == "junit":
-        assert '<&"%0A' in next(ElementTree.fromstring(outcome.out).iter("testcase")).get("name")
+        assert '<&"%0A' in next(ElementTree.fromstring(outcome.out).iter("testcase")).get("classname")
     if format == "github":
         assert "%0A" not in outcome.out
+
+
+def test_junit_tells_copies_and_damaged_classes_apart(tmp_path):
+    jar(tmp_path / "b-1.0.jar", {"p/Good.class": good(), "q/Cut.v2.class": good()[:9]})
+    root = ElementTree.fromstring(cli("a.jar", "b-1.0.jar", "--format", "junit").out)
+    cases = {(case.get("classname"), case.get("name")) for case in root.iter("testcase")}
+    assert cases > {
+        ("p.Good", "a.jar!/p/Good.class"),
+        ("p.Good", "b-1.0.jar!/p/Good.class"),
+        ("q.Cut_v2", "b-1.0.jar!/q/Cut.v2.class"),
+    }

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from contextlib import suppress
+from io import StringIO
 from itertools import islice
 from typing import NamedTuple
 
@@ -44,9 +45,16 @@ def find_source(class_name: str, source_file: str, roots: Sequence[str]) -> str 
 def read_source(class_name: str, source_file: str, roots: Sequence[str]) -> SourceText | None:
     """None unless a source file of a sane size is found, and can be read."""
     path = find_source(class_name, source_file, roots)
-    if path is None or not os.path.realpath(path).lower().endswith(_SOURCE_SUFFIXES):
+    if path is None or (text := read_verbatim(path)) is None:
         return None
-    with suppress(OSError), open(path, encoding="utf-8-sig", errors="replace") as file:
-        if os.path.getsize(path) <= MOST_SOURCE_BYTES:
-            return SourceText(path, {number: line.rstrip() for number, line in enumerate(islice(file, _LAST_LINE), 1)})
+    lines = islice(StringIO(text.removeprefix("\ufeff")), _LAST_LINE)
+    return SourceText(path, {number: line.rstrip() for number, line in enumerate(lines, 1)})
+
+
+def read_verbatim(path: str) -> str | None:
+    """Only its line ends are changed. None for anything but a readable source file of a sane size."""
+    if os.path.isfile(path) and os.path.realpath(path).lower().endswith(_SOURCE_SUFFIXES):
+        with suppress(OSError), open(path, encoding="utf-8", errors="replace") as file:
+            if os.path.getsize(path) <= MOST_SOURCE_BYTES:
+                return file.read()
     return None

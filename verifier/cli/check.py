@@ -114,14 +114,16 @@ def command(
         overview = overview_of(report, explained=max_explanations, is_complete=lists_all, jobs=jobs)
         return text.render(report, overview, strictness)
 
-    lines = readable() if format == "text" else _render(report, format, roots=source_root, strictness=strictness)
+    lines = readable() if format == "text" else _render(report, format, source_root, strictness, is_complete=lists_all)
     if output is not None:
         write_lines(lines, output, sessions=sessions, files=baseline)
     print_lines(lines if output is None else readable())
     return report.status(strictness)
 
 
-def _render(report: Report, format: str, *, roots: tuple[str, ...], strictness: Strictness) -> Iterable[str]:
+def _render(
+    report: Report, format: str, roots: tuple[str, ...], strictness: Strictness, *, is_complete: bool
+) -> Iterable[str]:
     """In a format for programs."""
     if format == "json":
         from verifier.report import json_format
@@ -131,4 +133,5 @@ def _render(report: Report, format: str, *, roots: tuple[str, ...], strictness: 
 
     if format == "junit":
         return junit.render(report, strictness)
-    return sarif.render(report, roots) if format == "sarif" else github.render(report, roots, strictness)
+    render = sarif.render if format == "sarif" else github.render
+    return render(report, roots, strictness, is_complete=is_complete)

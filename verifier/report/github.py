@@ -2,25 +2,37 @@
 
 from collections.abc import Iterator, Sequence
 
-from verifier.api.results import PASSED, Report, Strictness
-from verifier.report.sources import container_path, source_path
+from verifier.api.results import Report, Strictness
+from verifier.report.shortlist import Alert, alerts_of, omission_note, shortlist
+from verifier.report.sources import container_path
 from verifier.report.terminal import printable
 from verifier.report.text import place_of, summary
 
+# Of each level, in one step. GitHub drops any more without a word.
+_MOST_ANNOTATIONS = 10
 
-def render(report: Report, roots: Sequence[str], strictness: Strictness) -> Iterator[str]:
-    for result, finding in report.objections():
-        source = source_path(result, roots)
-        properties = {"file": source or container_path(result), "title": f"verify: {finding.rule}"}
-        if source and finding.line:
-            properties["line"] = str(finding.line)
-        level = "warning" if strictness.status([finding]) == PASSED else "error"
-        where = ",".join(f"{key}={_property(value)}" for key, value in properties.items())
-        message = f"{finding.message} ({', '.join(place_of(result, finding)) or result.source})"
-        yield f"::{level} {where}::{_data(message)}"
+
+def render(report: Report, roots: Sequence[str], strictness: Strictness, *, is_complete: bool) -> Iterator[str]:
+    alerts = alerts_of(report, roots, strictness)
     for problem in report.problems:
         yield f"::error title=verify::{_data(problem)}"
+    room_for_errors = max(_MOST_ANNOTATIONS - len(report.problems), 0)
+    errors = shortlist([each for each in alerts if each.fails], None if is_complete else room_for_errors)
+    warnings = shortlist([each for each in alerts if not each.fails], None if is_complete else _MOST_ANNOTATIONS)
+    yield from map(_annotation, errors.kept + warnings.kept)
+    if omitted := errors.omitted + warnings.omitted:
+        yield f"::notice title=verify::{omission_note(omitted)}"
     yield summary(report)
+
+
+def _annotation(alert: Alert) -> str:
+    result, finding = alert.result, alert.finding
+    properties = {"file": alert.source or container_path(result), "title": f"verify: {finding.rule}"}
+    if alert.source and finding.line:
+        properties["line"] = str(finding.line)
+    where = ",".join(f"{key}={_property(value)}" for key, value in properties.items())
+    message = f"{finding.message} ({', '.join(place_of(result, finding)) or result.source})"
+    return f"::{'error' if alert.fails else 'warning'} {where}::{_data(message)}"
 
 
 def _data(text: str) -> str:

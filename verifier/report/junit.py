@@ -1,15 +1,16 @@
 """The report as JUnit XML: a test for each class, which fails exactly when that class would fail the run."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import click
 
+from verifier.api.fingerprints import identity
 from verifier.api.results import FAILED, PASSED, Report, Strictness
 from verifier.findings.records import ClassResult
 from verifier.findings.traits import OK
-from verifier.report.sources import container_path
 from verifier.report.terminal import printable
 from verifier.report.text import finding_lines, summary
 
@@ -32,8 +33,8 @@ def render(report: Report, strictness: Strictness) -> Iterator[str]:
 
 
 def _add_class(suite: Element, result: ClassResult, strictness: Strictness) -> None:
-    name = result.source.partition("!/")[2] or (result.name or result.source)
-    case = SubElement(suite, "testcase", classname=printable(container_path(result)), name=printable(name))
+    source = result.source.replace(os.sep, "/")
+    case = SubElement(suite, "testcase", classname=printable(_dotted_name(result)), name=printable(source))
     findings = result.objections()
     details = click.unstyle("\n".join(line for finding in findings for line in finding_lines(result, finding)))
     status = strictness.status(findings)
@@ -45,3 +46,8 @@ def _add_class(suite: Element, result: ClassResult, strictness: Strictness) -> N
         SubElement(case, "skipped", message=f"{result.verdict}, but exempted")
     elif details:
         SubElement(case, "system-out").text = details
+
+
+def _dotted_name(result: ClassResult) -> str:
+    """Jenkins takes all before the last dot for the package, so no other dot may be left."""
+    return identity(result.name, result.source).removesuffix(".class").replace(".", "_").replace("/", ".")

@@ -9,50 +9,52 @@ from urllib.parse import quote
 
 from verifier import __version__
 from verifier.api.fingerprints import Fingerprint, digest, fingerprint, identity
-from verifier.api.results import Report
+from verifier.api.results import Report, Strictness
 from verifier.findings.abridging import abridged
 from verifier.findings.catalogue import Rule, catalogue
-from verifier.findings.records import ClassResult, Finding
 from verifier.report.json_format import circumstances
-from verifier.report.sources import container_path, source_path
+from verifier.report.line_hashes import line_hashes
+from verifier.report.shortlist import Alert, alerts_of, omission_note, shortlist
+from verifier.report.sources import container_path
 from verifier.report.terminal import printable
 from verifier.report.text import place_of
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+# GitHub refuses a file with more.
+_MOST_RESULTS = 25_000
 
 
-def render(report: Report, roots: Sequence[str]) -> Iterator[str]:
-    findings = report.objections()
-    rules = sorted({finding.rule for _, finding in findings})
-    seen: Counter[Fingerprint] = Counter()
+def render(report: Report, roots: Sequence[str], strictness: Strictness, *, is_complete: bool) -> Iterator[str]:
+    alerts, omitted = shortlist(alerts_of(report, roots, strictness), None if is_complete else _MOST_RESULTS)
+    rules = sorted({alert.finding.rule for alert in alerts})
+    notifications = [{"level": "error", "message": _text(text)} for text in report.problems]
+    if omitted:
+        notifications.append({"level": "warning", "message": _text(omission_note(omitted))})
     run = {
         "tool": {"driver": {"name": "verify", "version": __version__, "rules": [_rule(catalogue()[r]) for r in rules]}},
-        "invocations": [
-            {
-                "executionSuccessful": not report.problems,
-                "toolExecutionNotifications": [{"level": "error", "message": _text(text)} for text in report.problems],
-            }
-        ],
+        "invocations": [{"executionSuccessful": not report.problems, "toolExecutionNotifications": notifications}],
         "results": [
-            {
-                "ruleId": finding.rule,
-                "ruleIndex": rules.index(finding.rule),
-                "level": finding.severity,
-                "message": _text(f"{finding.message} ({', '.join(place_of(result, finding)) or result.source})"),
-                "locations": [_location(result, finding, roots)],
-                "partialFingerprints": {
-                    "verify/v1": _numbered(
-                        (abridged(identity(result.name, result.source)), *fingerprint(finding)), seen
-                    )
-                },
-                "properties": {"source": abridged(result.source), "verdict": result.verdict, "offset": finding.offset},
-            }
-            for result, finding in findings
+            _result(alert, rules, fingerprints)
+            for alert, fingerprints in zip(alerts, _fingerprints(alerts), strict=True)
         ],
-        "properties": {"classes": len(report.classes), "excluded": report.excluded, **report.exemptions()}
+        "properties": {"classes": len(report.classes), "excluded": report.excluded, "omitted": len(omitted)}
+        | report.exemptions()
         | circumstances(report),
     }
     yield json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
+
+
+def _result(alert: Alert, rules: list[str], fingerprints: dict[str, str]) -> dict[str, object]:
+    result, finding = alert.result, alert.finding
+    return {
+        "ruleId": finding.rule,
+        "ruleIndex": rules.index(finding.rule),
+        "level": finding.severity,
+        "message": _text(f"{finding.message} ({', '.join(place_of(result, finding)) or result.source})"),
+        "locations": [_location(alert)],
+        "partialFingerprints": fingerprints,
+        "properties": {"source": abridged(result.source), "verdict": result.verdict, "offset": finding.offset},
+    }
 
 
 def _text(text: str) -> dict[str, str]:
@@ -72,20 +74,37 @@ def _rule(rule: Rule) -> dict[str, object]:
     }
 
 
-def _location(result: ClassResult, finding: Finding, roots: Sequence[str]) -> dict[str, object]:
-    source = source_path(result, roots)
-    path = source or container_path(result)
+def _location(alert: Alert) -> dict[str, object]:
+    result, finding = alert.result, alert.finding
+    path = alert.source or container_path(result)
     uri = Path(path).as_uri() if os.path.isabs(path) else quote(path, errors="backslashreplace")
-    region = {"region": {"startLine": finding.line or 1}} if source else {}
     name = ".".join(filter(None, [identity(result.name, result.source), finding.method]))
     return {
-        "physicalLocation": {"artifactLocation": {"uri": uri}, **region},
+        "physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": _line(alert)}},
         "logicalLocations": [
             {"fullyQualifiedName": printable(abridged(name)), "kind": "member" if finding.method else "type"}
         ],
     }
 
 
-def _numbered(key: Fingerprint, seen: Counter[Fingerprint]) -> str:
-    seen[key] += 1
-    return f"{digest(key, 32)}:{seen[key]}"
+def _line(alert: Alert) -> int:
+    """GitHub needs one even in a binary file."""
+    return (alert.finding.line or 1) if alert.source else 1
+
+
+def _fingerprints(alerts: list[Alert]) -> Iterator[dict[str, str]]:
+    """GitHub takes results of the same rule, file and line hash for one, so a rule uses each hash only once."""
+    lines: dict[str | None, set[int]] = {}
+    for alert in alerts:
+        lines.setdefault(alert.source, set()).add(_line(alert))
+    hashes = {path: line_hashes(path, wanted) if path else {} for path, wanted in lines.items()}
+    seen: Counter[Fingerprint] = Counter()
+    taken = set()
+    for alert in alerts:
+        key = abridged(identity(alert.result.name, alert.result.source)), *fingerprint(alert.finding)
+        seen[key] += 1
+        own = f"{digest(key, 32)}:{seen[key]}"
+        place = alert.finding.rule, alert.source, _line(alert)
+        of_line = None if place in taken else hashes[alert.source].get(_line(alert))
+        taken.add(place)
+        yield {"verify/v1": own, "primaryLocationLineHash": of_line or own}

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 
 from verifier.api.source_files import find_source, path_in_package
 from verifier.findings.records import ClassResult
@@ -10,15 +11,17 @@ from verifier.findings.records import ClassResult
 def source_path(result: ClassResult, roots: Sequence[str]) -> str | None:
     """Relative to the working folder if it lies under one of the roots; otherwise to its package root."""
     if result.source_file == os.path.basename(result.source) and os.path.isfile(result.source):  # A text as input.
-        return os.path.relpath(result.source).replace(os.sep, "/")
+        return _from_working_folder(result.source)
     if result.name is None or not result.source_file:
         return None
     found = find_source(result.name, result.source_file, roots)
-    return (
-        path_in_package(result.name, result.source_file)
-        if found is None
-        else os.path.relpath(found).replace(os.sep, "/")
-    )
+    return path_in_package(result.name, result.source_file) if found is None else _from_working_folder(found)
+
+
+def _from_working_folder(path: str) -> str:
+    with suppress(ValueError):  # On Windows, no relative path leads to another drive.
+        path = os.path.relpath(path)
+    return path.replace(os.sep, "/")
 
 
 def container_path(result: ClassResult) -> str:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from verifier.cli.invocation import Invocation
+from verifier.cli.wildcards import expand_wildcards
 from verifier.findings.fault import InputError
 
 if TYPE_CHECKING:
@@ -44,6 +45,8 @@ class MainCommand(click.Command):
         return super().make_context(info_name, args, parent, **extra)
 
     def invoke(self, ctx: click.Context) -> Any:
+        if "paths" in ctx.params:
+            ctx.params["paths"] = expand_wildcards(ctx.params["paths"])
         try:
             return super().invoke(ctx) if ctx.command is self else ctx.command.invoke(ctx)
         except BrokenPipeError:

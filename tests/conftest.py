@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 from support.hotspot import HotSpot, find_jdk
-from support.samples import ECJ
+from support.samples import ECJ, MAVEN_REPOSITORY
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
 settings.load_profile("seeded")
@@ -16,6 +16,10 @@ TOOLS = {
     "sarif_schema": (lambda: os.environ.get("VERIFY_SARIF_SCHEMA"), "needs VERIFY_SARIF_SCHEMA: see .ci/run"),
     "ecj": (lambda: ECJ if ECJ.exists() else None, "needs Debian's ecj"),
     "graphviz": (lambda: shutil.which("dot"), "needs Graphviz"),
+    "maven": (
+        lambda: next(MAVEN_REPOSITORY.glob("org/apache/maven/plugins/maven-antrun-plugin"), None),
+        "needs Debian's Maven plugins: see .ci/run",
+    ),
     "browser": (lambda: shutil.which("chromium"), "needs chromium on PATH"),
 }
 

@@ -1,5 +1,7 @@
+import ast
 import subprocess
 import sys
+from collections import Counter
 
 from support.samples import REPO
 
@@ -9,3 +11,9 @@ LINT = "from importlinter.cli import lint_imports; raise SystemExit(lint_imports
 def test_packages_import_only_from_the_layers_below():
     result = subprocess.run([sys.executable, "-c", LINT], cwd=REPO, capture_output=True, text=True)
     assert "2 kept, 0 broken" in result.stdout, result.stdout
+
+
+def test_no_two_classes_share_a_name():
+    modules = [ast.parse(path.read_text(encoding="utf-8")) for path in (REPO / "verifier").rglob("*.py")]
+    names = Counter(node.name for module in modules for node in module.body if isinstance(node, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1] == []

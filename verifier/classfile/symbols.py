@@ -30,7 +30,7 @@ _LENGTH_MASK: Final = (1 << _CHECKS_SHIFT) - 1
 
 
 @final
-class _Table:
+class _SymbolTable:
     def __init__(self) -> None:
         self.records = zeros(FIRST_SYMBOL)
         self.buckets = zeros(1 << 12)  # hash << 31 | symbol
@@ -71,7 +71,7 @@ class _Table:
         self.buckets = buckets
 
 
-_TABLE: Final = _Table()
+_TABLE: Final = _SymbolTable()
 
 # Thousands of findings may quote one absurdly long name, so such a text is decoded only once.
 _LONGEST_UNKEPT: Final = 1_000

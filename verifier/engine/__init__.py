@@ -1,1 +1,1 @@
-"""Runs the layers above over a set of inputs: sessions, the judging of one class, and worker processes."""
+"""Takes each class of a run through the layers below."""

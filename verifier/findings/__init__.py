@@ -1,1 +1,1 @@
-"""What a run can say: faults, result records, the rule catalogue and the stated limits."""
+"""Defines what a run can say."""

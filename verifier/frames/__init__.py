@@ -1,1 +1,1 @@
-"""Verification types, the lattice that orders them, and the frames that hold them."""
+"""Orders the types that a frame can hold."""

@@ -1,1 +1,1 @@
-"""Concrete execution. It shares the decoder with the verifier, and no typing rule or stack effect."""
+"""Runs bytecode on concrete values. It shares no typing rule or stack effect with the verifier."""

@@ -33,7 +33,7 @@ _HOST_STACK_BYTES = 512 << 20
 _HOST_CALLS = 20 * MAX_CALL_DEPTH
 
 
-class Location(NamedTuple):
+class StoppingPoint(NamedTuple):
     """An instruction, and the frame as it stood when the run ended there."""
 
     method: str
@@ -50,7 +50,7 @@ class Ending(NamedTuple):
     kind: str
     text: str | None = None
     status: int = 0
-    location: Location | None = None
+    location: StoppingPoint | None = None
     missing: str | None = None
 
 
@@ -113,9 +113,9 @@ def _uncaught(machine: Machine, throwable: Instance) -> Ending:
     return Ending(THREW, utf16.join_pairs(stack_trace(machine, throwable)), missing=missing)
 
 
-def _location(machine: Machine) -> Location | None:
+def _location(machine: Machine) -> StoppingPoint | None:
     if not machine.frames:
         return None
     frame = machine.frames[-1]
     line = line_of(StackEntry(frame.body, frame.instruction.offset))
-    return Location(str(frame.body.site), line, snapshot(frame, frame.instruction))
+    return StoppingPoint(str(frame.body.site), line, snapshot(frame, frame.instruction))

@@ -72,7 +72,7 @@ class ArchiveChanges:
 
     def _rewrite(self, archive: Archive, out: IO[bytes]) -> None:
         directory, changed = _Fields(archive.directory()), self._packed.get(archive.label, {})
-        records = [_Record(Entry(archive, directory.old, at), at) for at in archive.records(directory.old)]
+        records = [_DirectoryRecord(Entry(archive, directory.old, at), at) for at in archive.records(directory.old)]
         copied: i64 = 0
         growth: i64 = 0
         end: i64 = 0
@@ -101,13 +101,13 @@ class ArchiveChanges:
 
 
 @final
-class _Record:
+class _DirectoryRecord:
     def __init__(self, entry: Entry, at: i64) -> None:
         self.entry: Final = entry
         self.at: Final = at
 
 
-def _position_of(record: _Record) -> int:
+def _position_of(record: _DirectoryRecord) -> int:
     return record.entry.header_at
 
 
@@ -157,7 +157,7 @@ class _Fields:
             self.add_wide(field, amount)
 
 
-def _update_record(directory: _Fields, record: _Record, packed: Packed | None, growth: i64) -> None:
+def _update_record(directory: _Fields, record: _DirectoryRecord, packed: Packed | None, growth: i64) -> None:
     entry, at, old = record.entry, record.at, directory.old
     widened: list[int] = []
     if packed is not None:

@@ -1,1 +1,1 @@
-"""Results as text, one module a format. Text from a class file stays text in each of them."""
+"""Formats results. Text from a class file stays text in every format."""

@@ -108,7 +108,8 @@ def test_the_characters_of_identifiers_are_javas(jdk):
 def test_an_illegal_name_in_enclosing_method_is_placed():
     text = UNUSED.format("a.b", "()V") + "\nattribute EnclosingMethod {class Outer} {@unused}"
     [finding] = verify(class_bytes(text, 52)).classes[0].findings
-    assert finding.message == '"a.b" is not a legal method name; it stands in the EnclosingMethod attribute'
+    assert finding.message.startswith('"a.b" is not a legal method name; see constant #')
+    assert finding.message.endswith("; it is used in the EnclosingMethod attribute of the class")
 
 
 SHARED_LOCAL = """

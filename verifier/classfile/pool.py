@@ -217,7 +217,10 @@ class Pool:
     def check_references(self) -> None:
         """Check what the entries say of each other."""
         anticipate(self._symbols)
-        for index in range(1, self.count):
+        self.check_between(1, self.count)
+
+    def check_between(self, start: i64, end: i64) -> None:
+        for index in range(start, end):
             tag = self.tag(index)
             if tag == UTF8:
                 continue
@@ -304,7 +307,9 @@ class Pool:
         expected = " or ".join([name for tag, name in TAG_NAMES.items() if int(tags) >> tag & 1])
         found = TAG_NAMES.get(self.tag(index), "no constant")
         message = f"{user} needs a constant of kind {expected}, but #{index} is {found}"
-        return Fault(rule, message, expected=expected, found=found)
+        fault = Fault(rule, message, expected=expected, found=found)
+        fault.constant = index
+        return fault
 
 
 def _unknown_tag(index: i64, tag: i64, major: i64) -> Fault:

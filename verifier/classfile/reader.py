@@ -13,7 +13,7 @@ from verifier.classfile.code_reader import read_code
 from verifier.classfile.dialect import ANY_JVM, Jvm
 from verifier.classfile.intmap import first_repeat
 from verifier.classfile.model import ClassFile, Member
-from verifier.classfile.pool import DOUBLE, FLOAT, INTEGER, LONG, NAME_AND_TYPE, STRING, Pool, only
+from verifier.classfile.pool import DOUBLE, FLOAT, INTEGER, LONG, STRING, Pool, only
 from verifier.classfile.symbols import (
     CLINIT,
     INIT,
@@ -47,9 +47,19 @@ def read_class(data: bytes, jvm: Jvm = ANY_JVM, *, with_code: bool = True) -> Cl
     Without code, Code attributes are neither read nor required, as befits an API stub.
     """
     try:
+        return read_unplaced(data, jvm, with_code=with_code)
+    except Fault as fault:
+        from verifier.classfile.damage.placing import placed
+
+        raise placed(data, jvm, fault, with_code=with_code) from None
+
+
+def read_unplaced(data: bytes, jvm: Jvm, *, with_code: bool) -> ClassFile:
+    """Its Fault does not say where in the file it lies."""
+    try:
         cls = ClassFile(read_pool(data, jvm), u2(data, 4))
         access.check_class(cls.flags, cls.major)
-        _check_pool(cls)
+        cls.pool.check_references()
         _read_body(cls, with_code)
     except IndexError:
         raise _truncated(data) from None
@@ -74,38 +84,6 @@ def declared_name(data: bytes) -> Symbol:
         return pool.class_name(u2(data, pool.end + 2))
     except (Fault, IndexError):
         return NO_SYMBOL
-
-
-def _check_pool(cls: ClassFile) -> None:
-    try:
-        cls.pool.check_references()
-    except Fault as fault:
-        if _enclosing_method_fault(cls) == fault.message:
-            raise Fault(fault.rule, f"{fault.message}; it stands in the EnclosingMethod attribute") from None
-        raise
-
-
-def _enclosing_method_fault(cls: ClassFile) -> str | None:
-    """A tool that renames methods easily forgets this attribute, and nothing in the code leads a reader there."""
-    try:
-        at = cls.pool.end + 6
-        at += 2 + 2 * u2(cls.data, at)
-        for _fields_then_methods in range(2):
-            count, at = u2(cls.data, at), at + 2
-            for _ in range(count):
-                at = Attributes(cls.pool, at + 6).skip_all()
-        table = Attributes(cls.pool, at)
-        if table.advance_to(attributes.ENCLOSING_METHOD) and cls.pool.tag(table.u2(2)) == NAME_AND_TYPE:
-            index = table.u2(2)
-        else:
-            return None
-    except (Fault, IndexError):
-        return None
-    try:
-        cls.pool.name_and_type(index)
-    except Fault as fault:
-        return fault.message
-    return None
 
 
 def _truncated(data: bytes) -> Fault:
@@ -188,8 +166,7 @@ def _read_field(cls: ClassFile, at: i64) -> i64:
                     raise table.malformed("needs a field of a primitive type or String")
                 cls.pool.expect(table.u2(0), only(_CONSTANT_VALUE_TAGS[field.descriptor]), "its ConstantValue")
     except Fault as fault:
-        message = f"field {text_of(field.name)}: {fault.message}"
-        raise Fault(fault.rule, message, expected=fault.expected, found=fault.found) from None
+        raise fault.reworded(f"field {text_of(field.name)}: {fault.message}") from None
     return table.end
 
 

@@ -14,6 +14,7 @@ from verifier.classfile.describing import describe_instruction
 from verifier.classfile.symbols import OBJECT
 from verifier.diagnosis import meetings
 from verifier.diagnosis.blame import Blame, describe_state, with_type
+from verifier.diagnosis.frame_loads import frame_that_loads
 from verifier.diagnosis.meetings import Difference, Misfit
 from verifier.diagnosis.origins import LOCAL, STACK, THIS, Spot
 from verifier.diagnosis.snapshots import Snapshot, snapshot
@@ -98,6 +99,9 @@ class _Inquiry:
             self._stack_excess()
         elif self.finding.rule == MAX_LOCALS_TOO_SMALL:
             self._locals_excess()
+        elif self.finding.missing is not None:
+            if load := frame_that_loads(self.trace, self.offset, self.finding.missing):
+                self.blame.label(load.offset, load.words(self.finding.missing))
         elif self.fault is not None:
             self._fault(self.fault, frame)
         if self.fault is not None or traits_of(self.finding.rule).lies_in == LIMITS:

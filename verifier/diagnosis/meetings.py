@@ -52,8 +52,9 @@ def explain_missing_frame(blame: Blame, fault: Fault) -> None:
 def explain_mismatch(blame: Blame, fault: Fault) -> Misfit:
     """The trace is by checking, so its state still holds what arrived."""
     state, target = blame.trace.state, fault.target
-    blame.label(target, "the frame declared here does not fit")
     transfer = blame.history.transfer(fault.offset, target) if state.offset >= 0 else None
+    is_of_handler = transfer is not None and transfer.kind == EXCEPTION
+    blame.label(target, f"the frame declared {'for this handler' if is_of_handler else 'here'} does not fit")
     if transfer is not None and (fault.slot >= 0 or fault.stack_slot >= 0):
         spot = Spot(target, LOCAL, fault.slot) if fault.slot >= 0 else Spot(target, STACK, fault.stack_slot)
         if spot.area == LOCAL and blame.history.is_choice(transfer):

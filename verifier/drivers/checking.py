@@ -102,7 +102,8 @@ def _check_variable_ranges(state: MethodState, starts: vec[i64]) -> None:
         if starts[start] == 0 or starts[end] == 0:
             where = misplacement(state.code, starts, start if starts[start] == 0 else end)
             name = variable_name(state.pool, key)
-            raise Fault("bad-debug-table", f'the range of the variable "{name}" starts or ends {where}')
+            variable = f'the range of the variable "{name}"'
+            raise Fault("bad-debug-table", f"{variable} starts or ends {where}; it runs from {start} to {end}")
 
 
 @final

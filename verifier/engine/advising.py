@@ -1,15 +1,17 @@
-"""The likely intent behind the link findings of a class."""
+"""The causes of findings that take more than one method to work out."""
 
 # uncompiled
 
 from functools import cached_property
 
 from verifier.diagnosis.cause import Cause, find_cause
+from verifier.diagnosis.frame_loads import frame_that_loads
 from verifier.diagnosis.traces import Trace
 from verifier.engine.judge import caller_for
 from verifier.engine.linking import linkage_of
 from verifier.engine.session import Session, Subject
 from verifier.findings.records import Finding
+from verifier.findings.traits import FRAMES
 from verifier.links.faults import LinkFault
 from verifier.links.hints import hints
 
@@ -32,10 +34,26 @@ class Adviser:
         linkage = linkage_of(self._session, self._subject, self._caller, [])
         return {} if linkage is None else dict(zip(map(_site_of, linkage.findings), linkage.faults, strict=False))
 
+    @cached_property
+    def _missing_after_repair(self) -> set[str | None] | None:
+        """None if `fix --frames` would leave the class as it is."""
+        from verifier.engine.repair_trials import FIXED, RepairPlan, fix_class
+
+        attempt = fix_class(RepairPlan(frames=True), self._session, self._subject.source)
+        return {finding.missing for finding in attempt.judgement.findings} if attempt.outcome == FIXED else None
+
+    def _cause_in_code(self, finding: Finding, trace: Trace) -> Cause | None:
+        cause, missing = find_cause(trace, finding), finding.missing
+        if cause is None or missing is None or finding.offset is None:
+            return cause
+        if frame_that_loads(trace, finding.offset, missing) is None or self._missing_after_repair is None:
+            return cause
+        return cause if missing in self._missing_after_repair else cause._replace(remedy=FRAMES)
+
     def cause_of(self, finding: Finding, trace: Trace | None) -> Cause | None:
         """Of any finding in a method. A link finding gets its instruction and hints, since its frame is sound."""
         if finding.target is None:
-            return None if trace is None else find_cause(trace, finding)
+            return None if trace is None else self._cause_in_code(finding, trace)
         cause = None if trace is None or finding.offset is None else find_cause(trace, finding)
         fault = self._faults.get(_site_of(finding))
         if fault is not None and fault not in self._hints:

@@ -128,7 +128,11 @@ def unread(source: Source, fault: Fault) -> Judgement:
 
 
 def format_findings(cls: ClassFile) -> list[Finding]:
-    return [wording.method_finding(cls, method, method.fault) for method in cls.methods if method.fault is not None]
+    if all(method.fault is None for method in cls.methods):
+        return []
+    from verifier.classfile.damage.placing import method_faults
+
+    return [wording.method_finding(cls, method, fault) for method, fault in method_faults(cls).items()]
 
 
 def method_results(states: list[MethodState], findings: list[Finding]) -> tuple[MethodResult, ...]:

@@ -34,6 +34,13 @@ class Fault(Exception):
         self.slot = slot
         self.stack_slot = stack_slot
         self.target = target
+        self.constant = -1  # The index that led to the wrong kind of constant.
+
+    def reworded(self, message: str) -> "Fault":
+        """Of a fault outside the code."""
+        fault = Fault(self.rule, message, expected=self.expected, found=self.found)
+        fault.constant = self.constant
+        return fault
 
     def is_like(self, other: "Fault") -> bool:
         """Whether both refuse the same thing in the same place."""

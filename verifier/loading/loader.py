@@ -17,6 +17,7 @@ from verifier.loading.lookup import Lookup
 from verifier.loading.scopes import Scope
 
 _CIRCULAR: Final = "circular-hierarchy"
+_LONGEST_LISTED: Final = 100
 
 
 @final
@@ -116,7 +117,7 @@ class Loader:
             if name != NO_SYMBOL:
                 pending.append(self._begin(name, self._lookup.find(name, self.release, self.scope)))
             elif not pending.pop().is_complete:
-                self._derive(current)
+                self._derive(current, pending)
                 current.is_complete = True
         return cls
 
@@ -134,13 +135,14 @@ class Loader:
             cls.interfaces.append(self.load(name))
         return NO_SYMBOL
 
-    def _derive(self, cls: LoadedClass) -> None:
+    def _derive(self, cls: LoadedClass, waiting: list[LoadedClass]) -> None:
+        """Each class that is `waiting` is a direct subtype of the next, and the last of this one."""
         supertypes = cls.supertypes()
         for supertype in supertypes:
             if not supertype.is_complete or (supertype.fault is not None and supertype.fault.rule == _CIRCULAR):
                 cls.superclass = None
                 cls.interfaces.clear()
-                _blame(cls, Fault(_CIRCULAR, "its supertypes form a cycle"), cls.name)
+                _blame(cls, supertype.fault or _cycle([*waiting, cls], supertype), cls.name)
                 return
         cls.count_interface_members()
         is_readable = cls.header.superclass != NO_SYMBOL
@@ -183,6 +185,16 @@ class Loader:
         else:
             derivation.check_interface(supertype)
         derivation.check_access(cls, supertype, self.platform)
+
+
+def _cycle(chain: list[LoadedClass], first: LoadedClass) -> Fault:
+    """It is listed from its least name, so that it reads the same whichever class was loaded first."""
+    cycle = chain[chain.index(first) :]
+    if len(cycle) > _LONGEST_LISTED:
+        return Fault(_CIRCULAR, f"its supertypes form a cycle of {len(cycle):,} classes")
+    names = [text_of(cls.name) for cls in cycle]
+    least = names.index(min(names))
+    return Fault(_CIRCULAR, f"its supertypes form a cycle: {' -> '.join(names[least:] + names[: least + 1])}")
 
 
 def _blame(cls: LoadedClass, fault: Fault, culprit: Symbol) -> None:

@@ -30,7 +30,7 @@ def fix_call(report: Report, position: int) -> str:
 def cause_lines(cause: Cause, finding: Finding, fix: str) -> list[str]:
     width = max([len(str(line.offset)) for line in cause.lines] + [3])
     lines = list(_listing(cause, finding, width))
-    notes = [f"note: {note}" for note in cause.notes] + list(_help(cause, fix))
+    notes = [f"note: {note}" for note in cause.notes] + list(_help(cause, finding, fix))
     if cause.frame is not None:
         notes[:0] = [f"stack: {describe_stack(cause.frame.stack)}", f"locals: {describe_locals(cause.frame.locals)}"]
     if cause.differences:
@@ -63,8 +63,10 @@ def shortened(instruction: str) -> str:
     return instruction if len(instruction) <= _LONGEST_INSTRUCTION else f"{instruction[:_LONGEST_INSTRUCTION]}..."
 
 
-def _help(cause: Cause, fix: str) -> Iterator[str]:
-    if cause.remedy == FRAMES:
+def _help(cause: Cause, finding: Finding, fix: str) -> Iterator[str]:
+    if cause.remedy == FRAMES and finding.missing is not None:
+        yield f"help: only the frames need {finding.missing}: `{fix} --frames` writes some that do not"
+    elif cause.remedy == FRAMES:
         yield f"help: the code is sound, but its frames are wrong: `{fix} --frames` computes them, and the limits"
     elif cause.remedy is not None:
         yield f"help: the code is sound, and only its limits are wrong: `{fix}` sets them"

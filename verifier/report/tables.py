@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from verifier.api.frame_needs import FrameNeed, needed_by_frames_alone
 from verifier.api.overview import Group, archive_of, missing_packages
 from verifier.api.results import Report, Strictness
 from verifier.classfile.symbols import symbol_of
@@ -55,7 +56,9 @@ def _merged_by_rule(groups: Sequence[Group]) -> Iterator[Group]:
         )
 
 
-def missing_table(report: Report, strictness: Strictness, *, is_complete: bool = False) -> Iterator[str]:
+def missing_table(
+    report: Report, strictness: Strictness, *, is_complete: bool = False, blames_frames: bool = False
+) -> Iterator[str]:
     """Those that may be missing are only counted, unless everything was asked for."""
     needs = report.missing()
     allowed = {name for name in {name for _, name in needs} if strictness.allows_missing(name)}
@@ -64,6 +67,7 @@ def missing_table(report: Report, strictness: Strictness, *, is_complete: bool =
         total = counted(sum(len(each.names) for each in packages), "class")
         yield f"{coloured('missing', UNRESOLVED)}: {total} that the JVM would load"
     shown = packages if is_complete else packages[:_MOST_PACKAGES]
+    by_frames = needed_by_frames_alone(report, shown[:_MOST_PACKAGES]) if blames_frames and shown else {}
     for each in shown:
         first, user = each.names[0], each.example
         title = (
@@ -74,15 +78,24 @@ def missing_table(report: Report, strictness: Strictness, *, is_complete: bool =
         yield printable(f"    such as {user.name or user.source} in {archive_of(user)}{needed}")
         if why := _why_missing(report, first):
             yield f"    {why}"
+        yield from (_frame_line(report, by_frames[name]) for name in each.names if name in by_frames)
         if is_complete and len(each.names) > 1:
             yield from (f"    {printable(name)}" for name in sorted(each.names))
     if len(shown) < len(packages):
         yield f"  and {counted(len(packages) - len(shown), 'more package')}; verify --all lists them"
-    if failing := [name for each in packages for name in each.names if name not in allowed]:
+    settled = allowed | by_frames.keys()
+    if failing := [name for each in packages for name in each.names if name not in settled]:
         yield f"  {_advice(report, strictness, failing)}"
     if allowed:
         yield f"{'  ' if packages else ''}{counted(len(allowed), 'missing class')} allowed"
     yield from [""] if needs else []
+
+
+def _frame_line(report: Report, need: FrameNeed) -> str:
+    from verifier.report.cause import fix_call
+
+    blame = f"only a frame declared in {need.result.name}.{need.finding.method} needs {need.finding.missing}"
+    return printable(f"    {blame}: `{fix_call(report, need.position)} --frames` writes frames that do not")
 
 
 def _why_missing(report: Report, name: str) -> str:

@@ -18,7 +18,7 @@ def render(report: Report, overview: Overview, strictness: Strictness) -> Iterat
     for example in overview.examples:
         yield from example_lines(report, example)
     yield from mendable_lines(overview.mendable, "--all")
-    yield from missing_table(report, strictness, is_complete=overview.is_complete)
+    yield from missing_table(report, strictness, is_complete=overview.is_complete, blames_frames=True)
     yield from _unchecked_line(report)
     if overview.groups:
         yield from count_table(overview.groups, is_complete=overview.is_complete)

@@ -19,7 +19,7 @@ from support.samples import REPO, bad, good, make, write, zip_bytes
 from verifier.api import Environment, InputError, verify
 from verifier.assembly import assemble
 
-VERDICTS = {"ok", "rejected", "unresolved"}
+VERDICTS = {"ok", "mislinked", "rejected", "unresolved"}
 _TELLING = [
     b"\0",
     b"\1",

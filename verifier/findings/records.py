@@ -1,7 +1,7 @@
 """The results of a run, as plain data that the report formats only print."""
 
 from collections.abc import Mapping
-from typing import Final, Literal, NamedTuple, TypeAlias, final
+from typing import Any, Final, Literal, NamedTuple, TypeAlias, final
 
 from verifier.findings.traits import OK, REJECTED, UNRESOLVED, Verdict, traits_of
 
@@ -127,17 +127,19 @@ class ClassResult:
         return self.findings + self.needs
 
     def __reduce__(self) -> tuple[object, ...]:
-        # A compiled class has no __dict__ for pickle to fill.
         absence = Absence(self.absent, self.unchecked, self.needs)
         arguments = self.source, self.name, self.findings, self.methods, self.source_file, absence
-        return (
-            ClassResult,
-            arguments,
-            (None, {"verdict": self.verdict, "exempted": self.exempted, "sequels": self.sequels}),
-        )
+        return _restore, (arguments, self.verdict, self.exempted, self.sequels)
 
     def __repr__(self) -> str:
         return f"<ClassResult {self.source}: {self.verdict}, {len(self.findings)} findings>"
+
+
+def _restore(arguments: Any, verdict: Verdict, exempted: tuple[Exemption, ...], sequels: Sequels) -> ClassResult:
+    """A compiled class has no __dict__ for pickle to fill."""
+    result = ClassResult(*arguments)
+    result.verdict, result.exempted, result.sequels = verdict, exempted, sequels
+    return result
 
 
 def verdict_of(findings: tuple[Finding, ...]) -> Verdict:

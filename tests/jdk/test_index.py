@@ -16,7 +16,7 @@ from verifier.classfile.symbols import intern
 from verifier.classpath.archive import OpenFiles
 from verifier.jdk.bundled import INDEX_NAME, IndexedRuntime, bundled_index
 from verifier.jdk.indexing.encoding import encode
-from verifier.jdk.indexing.snapshots import Snapshot, outline_of, outline_of_header
+from verifier.jdk.indexing.snapshots import ReleaseSnapshot, outline_of, outline_of_header
 from verifier.jdk.indexing.stubs import complete
 from verifier.jdk.installed import open_jdk
 from verifier.jdk.modules import resolve
@@ -55,7 +55,7 @@ def test_the_index_says_what_the_jdk_says(jdk):
 def snapshot(release, texts, api=(b"api",)):
     outlines = [outline_of(make(text)) for text in texts]
     packages = {each.package: Package("m", is_exported=each.package in api) for each in outlines}
-    return Snapshot(release, {each.name: each for each in outlines}, packages, {"m": Module("m")}, set(api))
+    return ReleaseSnapshot(release, {each.name: each for each in outlines}, packages, {"m": Module("m")}, set(api))
 
 
 def test_a_release_between_jdks_has_the_api_of_its_stubs_and_borrows_the_rest(tmp_path):

@@ -1,4 +1,4 @@
-"""A text form of class files, which can also state invalid ones. docs/assembler.md gives the syntax."""
+"""Converts classes to or from text, even invalid ones."""
 
 from verifier.assembly.classes import AssembledClass, assemble
 from verifier.assembly.tokens import AssemblyError

@@ -7,7 +7,7 @@ from enum import IntEnum, auto
 from itertools import groupby
 
 from verifier.jdk.bundled import EXPORTED, MODULES_KEY, OFFERS_API, PACKAGE_PREFIX, release_bit
-from verifier.jdk.indexing.snapshots import MemberName, Outline, Snapshot
+from verifier.jdk.indexing.snapshots import ClassOutline, MemberName, ReleaseSnapshot
 from verifier.jdk.runtime import Module, Package
 
 
@@ -20,14 +20,14 @@ class _Part(IntEnum):
     METHODS = auto()
 
 
-class _Record:
+class _Sightings:
     """Gathers the releases in which each line and each member is found."""
 
     def __init__(self) -> None:
         self.lines: dict[tuple[_Part, bytes], int] = defaultdict(int)
         self.members: dict[tuple[MemberName, int], int] = defaultdict(int)
 
-    def add_class(self, outline: Outline, releases: int) -> None:
+    def add_class(self, outline: ClassOutline, releases: int) -> None:
         self.lines[_Part.SHAPE, b" ".join([b":%x" % outline.flags, *outline.supertypes])] |= releases
         if outline.permitted is not None:
             self.lines[_Part.RELATIVES, b"=" + b" ".join(outline.permitted)] |= releases
@@ -52,8 +52,8 @@ class _Record:
         return b"".join(b"@%x\n" % releases + b"".join(row[2] + b"\n" for row in group) for releases, group in groups)
 
 
-def encode(snapshots: list[Snapshot]) -> dict[bytes, bytes]:
-    records: dict[bytes, _Record] = defaultdict(_Record)
+def encode(snapshots: list[ReleaseSnapshot]) -> dict[bytes, bytes]:
+    records: dict[bytes, _Sightings] = defaultdict(_Sightings)
     for snapshot in snapshots:
         bit = release_bit(snapshot.release)
         for name, outline in snapshot.classes.items():

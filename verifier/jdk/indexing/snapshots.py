@@ -21,7 +21,7 @@ class MemberName(NamedTuple):
     descriptor: bytes
 
 
-class Outline(NamedTuple):
+class ClassOutline(NamedTuple):
     """A class without its code. `permitted` is None unless it is sealed."""
 
     name: bytes
@@ -38,9 +38,9 @@ class Outline(NamedTuple):
 
 
 @dataclass
-class Snapshot:
+class ReleaseSnapshot:
     release: int
-    classes: dict[bytes, Outline] = field(default_factory=dict)
+    classes: dict[bytes, ClassOutline] = field(default_factory=dict)
     packages: dict[bytes, Package] = field(default_factory=dict)
     modules: dict[str, Module] = field(default_factory=dict)
     # The packages that modules export to all, and the internal ones that the class path may use nonetheless.
@@ -48,16 +48,16 @@ class Snapshot:
     left_open: set[bytes] = field(default_factory=set)
 
 
-def outline_of(data: bytes) -> Outline:
+def outline_of(data: bytes) -> ClassOutline:
     return outline_of_header(header_of(read_class(data, with_code=False)))
 
 
-def outline_of_header(header: Header) -> Outline:
+def outline_of_header(header: Header) -> ClassOutline:
     members = {
         MemberName(bytes_of(name_in(key)), bytes_of(descriptor_in(key))): header.flags_at(position)
         for position, key in enumerate(header.member_keys)
     }
-    return Outline(
+    return ClassOutline(
         name=bytes_of(header.name),
         flags=header.flags,
         supertypes=[bytes_of(name) for name in (header.superclass, *header.interfaces) if name],
@@ -68,9 +68,9 @@ def outline_of_header(header: Header) -> Outline:
     )
 
 
-def snapshot_of(jdk: str, files: OpenFiles) -> Snapshot:
+def snapshot_of(jdk: str, files: OpenFiles) -> ReleaseSnapshot:
     runtime = open_jdk(jdk, files)
-    snapshot = Snapshot(runtime.release, modules={module.name: module for module in runtime.modules()})
+    snapshot = ReleaseSnapshot(runtime.release, modules={module.name: module for module in runtime.modules()})
     for source in runtime.classes():
         outline = outline_of(source.read())
         package = snapshot.packages.get(outline.package) or runtime.package(outline.package)

@@ -11,20 +11,20 @@ from collections import defaultdict
 
 from verifier.classfile import access
 from verifier.jdk.descriptors import read_descriptor
-from verifier.jdk.indexing.snapshots import Outline, Snapshot, outline_of
+from verifier.jdk.indexing.snapshots import ClassOutline, ReleaseSnapshot, outline_of
 from verifier.jdk.installed import STRONG_ENCAPSULATION
 from verifier.jdk.runtime import Module, Package
 
 _VISIBLE = access.PUBLIC | access.PROTECTED
 
 
-def read_stubs(path: str) -> dict[int, Snapshot]:
+def read_stubs(path: str) -> dict[int, ReleaseSnapshot]:
     """An entry is `RELEASES/module/package/Name.sig`, with a digit in base 36 for each release."""
-    snapshots: dict[int, Snapshot] = {}
+    snapshots: dict[int, ReleaseSnapshot] = {}
     with zipfile.ZipFile(path) as archive:
         for entry in sorted(name for name in archive.namelist() if name.endswith(".sig")):
             digits, module, rest = entry.split("/", 2)
-            having = [snapshots.setdefault(int(digit, 36), Snapshot(int(digit, 36))) for digit in digits]
+            having = [snapshots.setdefault(int(digit, 36), ReleaseSnapshot(int(digit, 36))) for digit in digits]
             if rest == "module-info.sig":
                 descriptor = read_descriptor(module, archive.read(entry))
                 for snapshot in having:
@@ -38,10 +38,10 @@ def read_stubs(path: str) -> dict[int, Snapshot]:
     return snapshots
 
 
-def complete(release: int, stubs: dict[int, Snapshot], real: list[Snapshot]) -> Snapshot:
+def complete(release: int, stubs: dict[int, ReleaseSnapshot], real: list[ReleaseSnapshot]) -> ReleaseSnapshot:
     donors = sorted((jdk for jdk in real if jdk.modules), key=lambda jdk: (abs(jdk.release - release), jdk.release))
     stub, nearest = stubs[release], donors[0]
-    snapshot = Snapshot(release, modules=_modules(stub, nearest, stubs[nearest.release]))
+    snapshot = ReleaseSnapshot(release, modules=_modules(stub, nearest, stubs[nearest.release]))
     homes = {name: package.module for name, package in (nearest.packages | stub.packages).items()}
     described = stub.api & stub.packages.keys()
     for outline in nearest.classes.values():
@@ -60,11 +60,11 @@ def complete(release: int, stubs: dict[int, Snapshot], real: list[Snapshot]) -> 
     return snapshot
 
 
-def _is_undescribed(outline: Outline, stubs: dict[int, Snapshot]) -> bool:
+def _is_undescribed(outline: ClassOutline, stubs: dict[int, ReleaseSnapshot]) -> bool:
     return not any(outline.package in stub.api for stub in stubs.values())
 
 
-def _modules(stub: Snapshot, nearest: Snapshot, nearest_stub: Snapshot) -> dict[str, Module]:
+def _modules(stub: ReleaseSnapshot, nearest: ReleaseSnapshot, nearest_stub: ReleaseSnapshot) -> dict[str, Module]:
     """A stub does not name the services that internal classes provide, or the internal modules that it requires."""
     modules = {name: module for name, module in nearest.modules.items() if name not in nearest_stub.modules}
     for name, described in stub.modules.items():
@@ -76,13 +76,13 @@ def _modules(stub: Snapshot, nearest: Snapshot, nearest_stub: Snapshot) -> dict[
     return modules
 
 
-def _with_hidden_members(outline: Outline, nearest: Snapshot, *, is_api: bool) -> Outline:
+def _with_hidden_members(outline: ClassOutline, nearest: ReleaseSnapshot, *, is_api: bool) -> ClassOutline:
     real = nearest.classes.get(outline.name, outline)
     hidden = {member: flags for member, flags in real.members.items() if not (is_api and flags & _VISIBLE)}
     return outline._replace(members=hidden | outline.members)
 
 
-def _drop_orphans(classes: dict[bytes, Outline]) -> None:
+def _drop_orphans(classes: dict[bytes, ClassOutline]) -> None:
     """A borrowed class did not exist in a release that lacks one of its supertypes."""
     subtypes = defaultdict(list)
     for outline in classes.values():

@@ -6,7 +6,7 @@ from verifier.api.explaining import MethodExplanation
 from verifier.flow.graph import EXCEPTION
 from verifier.report.abbreviating import brief_instruction
 from verifier.report.explanation_words import edge_label
-from verifier.report.page.placement import Placement, Point, Sketch, place
+from verifier.report.page.placement import GraphLayout, Point, Sketch, place
 from verifier.report.terminal import printable, width_of
 
 # In pixels, for the font that page.css sets.
@@ -45,7 +45,7 @@ def _sizes(method: MethodExplanation) -> dict[int, Point]:
     return sizes
 
 
-def _drawing(method: MethodExplanation, sketch: Sketch, placement: Placement) -> dict[str, object]:
+def _drawing(method: MethodExplanation, sketch: Sketch, placement: GraphLayout) -> dict[str, object]:
     path_blocks, path_edges = set(method.path), set(pairwise(method.path))
     blocks = [
         {

@@ -20,14 +20,14 @@ class Sketch(NamedTuple):
     edges: list[tuple[int, int]]
 
 
-class Placement(NamedTuple):
+class GraphLayout(NamedTuple):
     """Each block's top left corner, and each edge's Bézier points."""
 
     corners: dict[int, Point]
     curves: dict[tuple[int, int], list[Point]]
 
 
-def place(sketches: list[Sketch]) -> list[Placement]:
+def place(sketches: list[Sketch]) -> list[GraphLayout]:
     """By Graphviz where it is installed and the graph is small, and otherwise in one column."""
     chosen, budget = [], _MOST_EDGES_IN_ALL
     for number, sketch in enumerate(sketches):
@@ -38,7 +38,7 @@ def place(sketches: list[Sketch]) -> list[Placement]:
     return [drawn.get(number) or _in_a_column(sketch) for number, sketch in enumerate(sketches)]
 
 
-def _by_graphviz(sketches: list[Sketch]) -> list[Placement]:
+def _by_graphviz(sketches: list[Sketch]) -> list[GraphLayout]:
     graphs = "\n".join(map(_as_dot, sketches))
     try:
         plain = subprocess.check_output(
@@ -59,10 +59,10 @@ def _as_dot(sketch: Sketch) -> str:
     return f"digraph {{ {style}; {'; '.join(nodes + edges)} }}"
 
 
-def _from_plain(text: str) -> Placement:
+def _from_plain(text: str) -> GraphLayout:
     """Graphviz measures in inches, from the bottom."""
     rows = [line.split() for line in text.splitlines()]
-    top, placement = float(rows[0][3]), Placement({}, {})
+    top, placement = float(rows[0][3]), GraphLayout({}, {})
 
     def point(x: float, y: float) -> Point:
         return round(x * _POINTS_PER_INCH, 1), round((top - y) * _POINTS_PER_INCH, 1)
@@ -77,8 +77,8 @@ def _from_plain(text: str) -> Placement:
     return placement
 
 
-def _in_a_column(sketch: Sketch) -> Placement:
-    placement, y = Placement({}, {}), 0.0
+def _in_a_column(sketch: Sketch) -> GraphLayout:
+    placement, y = GraphLayout({}, {}), 0.0
     for start, (_, height) in sketch.sizes.items():
         placement.corners[start] = (0, y)
         y += height + _GAP

@@ -16,8 +16,10 @@ _PATIENCE_SECONDS = 120
 _OPTIONS = ("-g", "-proc:none", "-encoding", "UTF-8", "-Xprefer:source")
 # For so short a run, the JVM's second compiler costs more than it saves.
 _QUICK_START = "-J-XX:TieredStopAtLevel=1"
-_COMMENT = re.compile(r"//.*|/\*(?s:.*?)(?:\*/|\Z)")
-_PACKAGE = re.compile(r"\s*package\s+([\w$.]+)")
+_COMMENT_OR_LITERAL = re.compile(
+    r"""//.*|/\*(?s:.*?)(?:\*/|\Z)|"{3}(?s:\\.|[^\\])*?(?:"{3}|\Z)|"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?"""
+)
+_PACKAGE = re.compile(r"\s*package\s([^;]*)")
 _DECLARATION = re.compile(r"\b(?:class|interface|enum|record)\s+([\w$]+)")
 
 
@@ -27,9 +29,10 @@ def compile_java(path: str, environment: Environment, *, with_neighbours: bool) 
         if not os.path.isfile(path):
             os.stat(path)
             raise InputError("this is not a regular file")
-        text = _COMMENT.sub(" ", Path(path).read_text(encoding="utf-8", errors="replace"))
+        text = _COMMENT_OR_LITERAL.sub(" ", Path(path).read_text(encoding="utf-8", errors="replace"))
+        package = _package_of(text)
         with tempfile.TemporaryDirectory() as folder:
-            class_path = os.pathsep.join([*environment.elements, _package_root(path, text)])
+            class_path = os.pathsep.join([*environment.elements, _package_root(path, package)])
             options = [
                 *_OPTIONS,
                 *_release_options(environment),
@@ -41,7 +44,7 @@ def compile_java(path: str, environment: Environment, *, with_neighbours: bool) 
             if done.returncode != 0:
                 said = tuple(done.stdout.rstrip().expandtabs().split("\n"))
                 return TranslatedFile(path, problems=(f"{path}: javac cannot compile it",), transcript=said)
-            files = _main_class_first(sorted(Path(folder).rglob("*.class")), path, text)
+            files = _main_class_first(Path(folder), package, [Path(path).stem, *_DECLARATION.findall(text)])
             if not files:
                 raise InputError("it declares no class")
             return TranslatedFile(path, tuple(TranslatedClass(each.read_bytes()) for each in files))
@@ -75,15 +78,19 @@ def _release_options(environment: Environment) -> list[str]:
     return ["--release", str(own), "--enable-preview"] if environment.enable_preview else []
 
 
-def _package_root(path: str, text: str) -> str:
+def _package_of(text: str) -> tuple[str, ...]:
+    declaration = _PACKAGE.match(text)
+    return tuple(name.strip() for name in declaration[1].split(".")) if declaration else ()
+
+
+def _package_root(path: str, package: tuple[str, ...]) -> str:
     """The folder above those that spell the file's package, or else its own."""
-    folder, package = Path(path).absolute().parent, _PACKAGE.match(text)
-    names = tuple(package[1].split(".")) if package else ()
-    return str(folder.parents[len(names) - 1] if names and folder.parts[-len(names) :] == names else folder)
+    folder = Path(os.path.abspath(path)).parent
+    return str(folder.parents[len(package) - 1] if package and folder.parts[-len(package) :] == package else folder)
 
 
-def _main_class_first(files: list[Path], path: str, text: str) -> list[Path]:
-    """That is the class named after the file, or else the first that it declares."""
-    names = [Path(path).stem, *_DECLARATION.findall(text)]
-    classes = [file for file in files if file.stem != "module-info"]
-    return sorted(classes, key=lambda file: names.index(file.stem) if file.stem in names else len(names))
+def _main_class_first(folder: Path, package: tuple[str, ...], names: list[str]) -> list[Path]:
+    """The classes of the package that have these names lead, in that order."""
+    files = sorted(file for file in folder.rglob("*.class") if file.stem != "module-info")
+    leading = [folder.joinpath(*package, f"{name}.class") for name in names]
+    return list(dict.fromkeys([*filter(set(files).__contains__, leading), *files]))

@@ -239,3 +239,43 @@ def test_a_class_that_is_declared_twice_is_written_once():
     outcome = cli("asm", text_file("class public A\nclass A"), "-o", "out")
     assert (outcome.status, "it holds the class from Max.jasm:1" in outcome.err) == (2, True)
     assert Path("out/A.class").read_bytes() == assemble("class public A")[0].data
+
+
+SEVERAL = "".join(
+    f"class {name}\nmethod static {method}()I\nbipush {number}, ireturn\n"
+    for number, (name, method) in enumerate([("p/A", "B"), ("p/B", "f"), ("p/A$N", "f"), ("q/N", "f"), ("A$N", "f")])
+)
+
+
+@pytest.mark.parametrize(
+    ("wanted", "number"), [("B", 0), ("B.f", 1), ("p.A.N.f", 2), ("p/A$N.f()I", 2), ("q.N.f()I", 3), ("A$N.f", 4)]
+)
+def test_a_method_may_be_named_with_its_class(wanted, number):
+    assert cli("run", text_file(SEVERAL), wanted).out == f"{number}\n"
+    assert f"bipush {number}" in cli("explain", "Max.jasm", wanted).out
+
+
+def test_explain_names_the_other_classes_and_takes_each():
+    assert "name it after the file: p/B, p/A$N, q/N, A$N\n" in cli("explain", text_file(SEVERAL)).out
+    assert cli("explain", "Max.jasm", "p.B").out.startswith("p/B in Max.jasm\n")
+    assert '"N" is ambiguous; name one of p/A$N, q/N, A$N' in cli("explain", "Max.jasm", "N.f").err
+    assert 'Max.jasm: there is no class "C"' in cli("run", "Max.jasm", "C.f").err
+
+
+def test_explain_shows_the_lines_of_the_text_and_not_those_that_it_states():
+    write(Path("Max.java"), b"not this")
+    write(Path("p/Max.jasm"), b"nor this")
+    path = text_file(MAX.replace("p/Max", "p/Max, source Max.java").replace("second:", "second: line 1"))
+    explanation = api.explain(path)
+    assert explanation.methods[0].lines == {0: 3, 1: 3, 2: 3, 5: 4, 6: 4, 7: 6, 8: 6}
+    assert explanation.source.lines[6] == "  iload_1, ireturn"
+    out = cli("explain", path).out
+    assert ("   line  offset  instruction" in out, "      6       7  iload_1" in out) == (True, True)
+
+
+def test_limits_may_stand_in_either_order():
+    assert limits_of(api.asm_text("class A\nmethod static f()V locals 1 stack 2\nreturn")["A"]) == [(2, 1)]
+
+
+def test_a_fraction_without_a_suffix_is_told_its_spellings():
+    assert "write 1.5f for a float or 1.5d for a double" in cli(text_file("class A, field x:F = 1.5")).err

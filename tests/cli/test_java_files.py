@@ -83,3 +83,26 @@ def test_what_cannot_be_compiled_names_the_cause(monkeypatch, command, file, cau
     monkeypatch.setenv("PATH", "")
     outcome = cli(command, file)
     assert (outcome.status, f"{file}: " in outcome.err, cause in outcome.err) == (2, True, True)
+
+
+@with_javac
+def test_the_class_that_runs_is_the_files_own(tmp_path):
+    write(tmp_path / "src/a/Z.java", b"package a; public class Z { public static int f() { return 1; } }")
+    text = """package p; @SuppressWarnings("/* class A") class Z { static int f() { return a.Z.f() + 1; } }
+        class A { static int f() { return 3; } } /* */"""
+    write(tmp_path / "src/p/deep/Script.java", b"")
+    write(tmp_path / "src/p/Script.java", text.encode())
+    assert cli("run", "src/p/deep/../Script.java", "f") == (0, "2\n", "")
+
+
+@with_javac
+def test_a_nested_class_is_explained_with_the_lines_of_the_file_that_was_named(tmp_path):
+    write(tmp_path / "old/p/Main.java", b"another build\n" * 9)
+    out = cli("explain", "src/p/Main.java", "Nested", "--source-root", "old").out
+    assert out.startswith("p/Main$Nested in src/p/Main.java\n")
+    assert "line 8: static class Nested {}" in out
+
+
+def test_no_report_replaces_a_source_file(tmp_path):
+    outcome = cli("explain", write(tmp_path / "Good.class", good()), "-o", "src/p/Helper.java")
+    assert (outcome.status, (tmp_path / "src/p/Helper.java").read_text()) == (2, HELPER)

@@ -10,8 +10,8 @@ from support.commands import cli
 from support.samples import EXAMPLES, REPO, jar, make, write, write_classes
 
 from verifier.api import source_files
-from verifier.report.fitting import wrapped
-from verifier.report.terminal import width_of
+from verifier.report.fitting import folded, wrapped
+from verifier.report.terminal import coloured, width_of
 
 TEXTBOOK = REPO / "corpus/textbook"
 BODY = "method static f()V\nline 2\nreturn"
@@ -108,9 +108,15 @@ def test_the_source_is_not_overwritten(tmp_path):
 def test_rows_fit_the_terminal(tmp_path, monkeypatch, columns):
     monkeypatch.setenv("COLUMNS", str(columns))
     wide = write_classes(tmp_path, f'class A\nmethod static f(L{"漢" * 70};)V\nldc "{"字" * 40}", aload_0, return')
-    for cls in EXAMPLES / "Hello.class", TEXTBOOK / "Shapes.class", wide:
-        _, *lines = cli("explain", cls).out.splitlines()
-        assert max(map(width_of, lines)) <= columns
+    rejected = TEXTBOOK / "Search.class", TEXTBOOK / "Unset.class", EXAMPLES / "text/Split.jasm"
+    for cls in EXAMPLES / "Hello.class", TEXTBOOK / "Shapes.class", wide, *rejected:
+        assert max(map(width_of, cli("explain", cls).out.splitlines())) <= columns
+
+
+def test_a_folded_line_keeps_its_gutter_and_its_colour():
+    mark = coloured("^^^", "error")
+    assert folded(f" 12 | {mark} slot 5 is unset here", 20) == [f" 12 | {mark} slot 5 is", "    |  unset here"]
+    assert folded("    = note: a b ::error::x", 17) == ["    = note: a b", "       :\\x3aerror::x"]
 
 
 def test_a_narrow_listing_gives_the_locals_where_they_change(monkeypatch):

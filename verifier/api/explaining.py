@@ -1,14 +1,14 @@
 """A method's frames and control-flow graph."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import groupby, zip_longest
 from typing import Any, NamedTuple
 
 import networkx
 
-from verifier.api.locating import open_class
+from verifier.api.locating import classes_of_text, open_class, pick
 from verifier.api.results import Report
 from verifier.api.sessions import Input
 from verifier.api.source_files import SourceText, read_source
@@ -16,10 +16,11 @@ from verifier.classfile import optable
 from verifier.classfile.decoder import Instruction
 from verifier.classfile.describing import describe_constant, describe_instruction
 from verifier.classfile.model import ClassFile, Member
+from verifier.classfile.names import package_of
 from verifier.classfile.symbols import text_of
 from verifier.classfile.tables import Variable, line_starts, source_file, variables
 from verifier.classpath.source import Source
-from verifier.classpath.translated import at_text_lines, lacks_frames
+from verifier.classpath.translated import TextLines, TranslatedSource, at_text_lines, lacks_frames, text_file
 from verifier.diagnosis.cause import Cause
 from verifier.diagnosis.snapshots import Snapshot, snapshots
 from verifier.diagnosis.traces import Trace
@@ -44,7 +45,7 @@ class MethodExplanation(NamedTuple):
 
     Code that the verifier did not reach has no frames; if the method `is_complete`, no path leads there. `declared`
     are the frames of the StackMapTable, unless the method `is_inferred`. `lines` has the source line that starts at
-    an offset, and `variables` the rows of the LocalVariableTable.
+    an offset, or for assembler text each instruction's line, and `variables` the rows of the LocalVariableTable.
 
     A node of `graph` is a basic block's first offset, and has the block's `offsets`. An edge has a `kind`:
     "fall-through", "branch" (from a switch, with `cases`), "exception" (with `catches`), "jsr" or "ret". `path`
@@ -81,7 +82,7 @@ class Explanation(NamedTuple):
     """`report` holds the class, with its own findings and those on the chosen methods.
 
     `verdict` is that on the whole class. `source_file` is the name that the class gives for its `source`.
-    `offset` is that of the location which was asked for.
+    `offset` is that of the location which was asked for. `other_classes` came from the same text.
     """
 
     report: Report
@@ -91,6 +92,7 @@ class Explanation(NamedTuple):
     source_file: str | None
     source: SourceText | None
     offset: int | None = None
+    other_classes: Sequence[str] = ()
 
     @property
     def result(self) -> ClassResult:
@@ -109,13 +111,19 @@ def explain(
     """Explain one method, as in "run" or "run(J)I", or else all, of a class file, its bytes, or a class by its name.
 
     Either argument may be a location as the JVM prints it, such as "p/A.f(I)I @7".
+    Of a text with several classes, `method` may name another than the first, as in "Node" or "Node.size".
     The frames are those by which the JVM judges the class. With `infer`, they come from the code alone.
     The source file is looked for under `source_roots`, and then beside the class file.
     """
     is_location = isinstance(cls, str) and method is None and not os.path.exists(cls)
     location = typed_location(str(cls) if is_location else method or "") or Location(method=method)
-    with open_class(location.cls or cls if is_location else cls, environment) as (session, source):
-        return explain_source(session, source, location, infer=infer, links=links, source_roots=source_roots)
+    with open_class(location.cls or cls if is_location else cls, environment) as (session, first):
+        owner = f"{location.cls}." if location.cls and session.texts else ""
+        source, named = pick(session, first, location.method and owner + location.method)
+        location = location._replace(method=named)
+        found = explain_source(session, source, location, infer=infer, links=links, source_roots=source_roots)
+        others = [name for name, each in classes_of_text(session).items() if each is not source]
+        return found._replace(other_classes=others) if method is None else found
 
 
 def explain_source(
@@ -143,18 +151,30 @@ def explain_source(
             judgement = judgement._replace(absence=judgement.absence._replace(needs=needs))
         methods = _explain_methods(subject, Adviser(session, subject), set(chosen), list(findings), infer=infer)
         has_code = any(each.code is not None or each.fault is not None for each in subject.cls.methods)
-        file = source_file(subject.cls)
+        file = text_file(source) or source_file(subject.cls)
     result = result_of(source, judgement._replace(findings=findings))
-    text = _source_text(result, file, source_roots) if methods else None
+    text = _source_text(session, source, result, file, source_roots) if methods and file else None
     report = Report(session, [result], is_inferred=infer)
     return Explanation(report, methods, verdict_of(judgement.findings), has_code, file, text, location.offset)
 
 
-def _source_text(result: ClassResult, file: str | None, roots: Iterable[str | os.PathLike[str]]) -> SourceText | None:
+def _source_text(
+    session: Session, source: Source, result: ClassResult, file: str, roots: Iterable[str | os.PathLike[str]]
+) -> SourceText | None:
+    if _is_made_from_input(session, source, file):
+        folder, name = os.path.split(os.path.realpath(result.source))
+        return read_source("", name, [folder])
     folders = [os.fspath(root) for root in ([roots] if isinstance(roots, str | os.PathLike) else roots)]
     if os.path.isfile(result.source):
         folders.append(os.path.dirname(result.source))
-    return read_source(result.name, file, folders) if result.name and file else None
+    return read_source(result.name, file, folders) if result.name else None
+
+
+def _is_made_from_input(session: Session, source: Source, file: str) -> bool:
+    """A class that javac compiled along with the input may come from a file of the same name in another package."""
+    if not isinstance(source, TranslatedSource) or file != os.path.basename(source.path):
+        return False
+    return source.translated.lines is not None or package_of(source.name) == package_of(session.sources[0].name)
 
 
 def _choose(cls: ClassFile, wanted: str) -> Member:
@@ -179,14 +199,17 @@ def _explain_methods(
     by_method: dict[str | None, list[Finding]] = {}
     for finding in findings:
         by_method.setdefault(finding.method, []).append(finding)
+    text = subject.source.translated.lines if isinstance(subject.source, TranslatedSource) else None
     return [
-        _explain_method(Trace.again(state), adviser, result, by_method.get(state.method.label(), []))
+        _explain_method(Trace.again(state), adviser, result, by_method.get(state.method.label(), []), text)
         for state, result in zip(states, limits, strict=True)
         if state.method in chosen
     ]
 
 
-def _explain_method(trace: Trace, adviser: Adviser, result: MethodResult, findings: list[Finding]) -> MethodExplanation:
+def _explain_method(
+    trace: Trace, adviser: Adviser, result: MethodResult, findings: list[Finding], text: TextLines | None
+) -> MethodExplanation:
     state, graph = trace.state, _graph(trace)
     frames, declared, after = {}, {}, {}
     causes = {finding: adviser.cause_of(finding, trace) for finding in findings}
@@ -200,7 +223,7 @@ def _explain_method(trace: Trace, adviser: Adviser, result: MethodResult, findin
         frames,
         declared,
         graph,
-        line_starts(state.cls, state.code),
+        line_starts(state.cls, state.code) if text is None else _lines_in(text, trace),
         timeline_of(state.cls, state.method),
         causes,
         _path(trace, causes),
@@ -209,6 +232,11 @@ def _explain_method(trace: Trace, adviser: Adviser, result: MethodResult, findin
         is_complete=state.fault is None and bool(frames),
         is_inferred=trace.is_inferred,
     )
+
+
+def _lines_in(text: TextLines, trace: Trace) -> dict[int, int]:
+    label = trace.state.method.label()
+    return {offset: text.line_of(label, offset) for offset in trace.instructions}
 
 
 def _frames_after(

@@ -2,17 +2,26 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
 
 from verifier.api.sessions import Inputs, open_session
 from verifier.api.translating import ASSEMBLER_SUFFIX, JAVA_SUFFIX, JavaFiles
 from verifier.classfile.reader import read_class
+from verifier.classfile.symbols import NO_SYMBOL, text_of
 from verifier.classpath.source import MemorySource, Source
 from verifier.engine.environment import Environment
 from verifier.engine.session import Session
-from verifier.findings.fault import Fault, InputError
+from verifier.findings.fault import Fault, InputError, unknown_name
 from verifier.jdk.bundled import IndexedClass
 from verifier.loading.lookup import is_stub
+
+
+class Pick(NamedTuple):
+    """A class, and the method of it that was named, if any."""
+
+    source: Source
+    method: str | None
 
 
 @contextmanager
@@ -27,6 +36,47 @@ def open_class(cls: Inputs, environment: Environment | None) -> Iterator[tuple[S
     )
     with open_session(cls if name is None else [], environment, java=JavaFiles.COMPILED_WITH_NEIGHBOURS) as session:
         yield session, _first_input(session) if name is None else class_named(session, name)
+
+
+def pick(session: Session, first: Source, wanted: str | None) -> Pick:
+    """A text may hold several classes, so `wanted` may also be one, as in `Node`, or start with one: `Node.size`."""
+    if wanted is None or not session.texts:
+        return Pick(first, wanted)
+    if "(" not in wanted and not _has_method(first, wanted) and _classes_called(session, wanted):
+        return Pick(_class_called(session, wanted), None)
+    owner = wanted.partition("(")[0].rpartition(".")[0]
+    return Pick(_class_called(session, owner), wanted[len(owner) + 1 :]) if owner else Pick(first, wanted)
+
+
+def classes_of_text(session: Session) -> dict[str, Source]:
+    return {text_of(each.name): each for each in session.sources if session.texts and each.name != NO_SYMBOL}
+
+
+def _has_method(source: Source, name: str) -> bool:
+    with suppress(Fault):
+        return any(text_of(method.name) == name for method in read_class(source.read()).methods)
+    return False
+
+
+def _classes_called(session: Session, wanted: str) -> list[str]:
+    """The package and the outer classes may be left out."""
+    names, ending = classes_of_text(session), _dotted(wanted)
+    exact = [name for name in names if _dotted(name) == ending]
+    return exact or [name for name in names if _dotted(name).endswith(ending)]
+
+
+def _dotted(name: str) -> str:
+    return "." + name.replace("/", ".").replace("$", ".")
+
+
+def _class_called(session: Session, wanted: str) -> Source:
+    classes, path = classes_of_text(session), session.texts[0].path
+    matches = [wanted] if wanted in classes else _classes_called(session, wanted)
+    if not matches:
+        raise unknown_name("class", wanted, classes, path)
+    if len(matches) > 1:
+        raise InputError(f'{path}: "{wanted}" is ambiguous; name one of {", ".join(matches)}')
+    return classes[matches[0]]
 
 
 def with_code(source: Source) -> Source:

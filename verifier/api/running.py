@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from verifier.api.locating import open_class
+from verifier.api.locating import open_class, pick
 from verifier.api.results import FAILED, PASSED, UNDECIDED
 from verifier.api.run_library import SessionLibrary
 from verifier.api.sessions import Input
@@ -92,13 +92,14 @@ def run(
         events.append(event)
 
     tracer = Tracer(trace if callable(trace) else keep) if trace else None
-    with open_class(cls, environment) as (session, source):
+    with open_class(cls, environment) as (session, first):
+        source, named = pick(session, first, method)
         if source.is_platform:
             raise InputError(f"{text_of(source.name)} belongs to the platform, whose code the interpreter does not run")
         try:
             library = SessionLibrary(session, source, verifies=verify)
             machine = Machine(library, Model(), Console(out_stream, err_stream), meter, tracer)
-            ending, refused = launch.launch(machine, library.main_name, method, words), None
+            ending, refused = launch.launch(machine, library.main_name, named or "main", words), None
         except ClassRefused as refusal:
             ending, refused = Ending(REFUSED, refusal.error and f"java.lang.{refusal.error}: {refusal}"), refusal.result
         return RunResult(

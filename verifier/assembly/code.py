@@ -72,11 +72,13 @@ class CodeBuilder:
 
     def read_limits(self, words: Statement) -> None:
         self.is_used = words.has_more()
-        if has_stack := words.accept("stack"):
-            self.draft.max_stack = words.unsigned(words.integer("max_stack"))
-        if has_locals := words.accept("locals"):
-            self.draft.max_locals = words.unsigned(words.integer("max_locals"))
-        self.omissions = Omissions(max_stack=not has_stack, max_locals=not has_locals)
+        stated: dict[str, int] = {}
+        while (limit := words.peek()) in ("stack", "locals") and limit not in stated:
+            words.expect(limit)
+            stated[limit] = words.unsigned(words.integer(f"max_{limit}"))
+        self.draft.max_stack = stated.get("stack", DEFAULT_LIMIT)
+        self.draft.max_locals = stated.get("locals", DEFAULT_LIMIT)
+        self.omissions = Omissions(max_stack="stack" not in stated, max_locals="locals" not in stated)
 
     def read(self, words: Statement) -> None:
         self.is_used = True

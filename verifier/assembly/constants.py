@@ -49,7 +49,8 @@ def number_entry(words: Statement) -> bytes:
     word = words.word("a constant")
     match = _NUMBER.fullmatch(word)
     if match is None:
-        raise words.error(f"expected a constant, found {word}")
+        advice = f"; write {word}f for a float or {word}d for a double" if _NUMBER.fullmatch(f"{word}d") else ""
+        raise words.error(f"expected a constant, found {word}{advice}")
     tag, layout = NUMBER_FORMATS[match[2]]
     try:
         return bytes([tag]) + struct.pack(layout, int(match[1]) if tag == tags.LONG else float(match[1]))

@@ -22,6 +22,7 @@ from verifier.findings.fault import InputError
 _EXAMPLES = """\b
 Examples:
   verify explain Foo.java
+  verify explain Foo.java Node.size
   verify explain Foo.class 'run(J)I'
   verify explain -cp app.jar com.acme.Main main --format html -o main.html
   verify explain Foo.class run --format dot | dot -Tsvg > run.svg
@@ -72,7 +73,8 @@ def command(
     """Show the stack and locals before each instruction, and the control-flow graph.
 
     CLASS is a class file, a .java or .jasm file, or a name on the class path. METHOD is a name, with its
-    descriptor if that is ambiguous; the default is every method.
+    descriptor if that is ambiguous; the default is every method. For another class of a .java or .jasm file,
+    give METHOD as Node or Node.size.
 
     In place of both, give a location as the JVM prints it, or a log that holds a VerifyError; - is standard input.
     """

@@ -44,6 +44,8 @@ def command(
 ) -> int:
     """Compare the declared max_stack and max_locals with the smallest that HotSpot accepts.
 
+    PATH is a class file, a folder, an archive, or a .java or .jasm file.
+
     No class is loaded, so no class path is needed, and passing is not a verdict on the class.
     """
     with progress_bar() as progress:

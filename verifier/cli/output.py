@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from verifier.api.translating import ASSEMBLER_SUFFIX, JAVA_SUFFIX
 from verifier.classpath.jar import ARCHIVE_SUFFIXES
 from verifier.cli.invocation import current_invocation
 from verifier.engine.session import Session
@@ -39,6 +40,9 @@ def write_lines(lines: Iterable[str], path: str, *, sessions: Iterable[Session],
     check_outputs([path] if not os.path.isdir(path) else [], sessions=sessions, files=files)
     if path.lower().endswith((".class", *ARCHIVE_SUFFIXES)):
         raise InputError(f"{path}: this command writes text; to write classes, use verify fix")
+    # javac does not say which files it has read.
+    if path.lower().endswith((JAVA_SUFFIX, ASSEMBLER_SUFFIX)) and os.path.isfile(path):
+        raise InputError(f"{path}: this is source code, so a report is not written over it")
     try:
         with open(path, "w", encoding="utf-8", errors="backslashreplace") as file:
             file.writelines(click.unstyle(line) + "\n" for line in lines)

@@ -21,7 +21,7 @@ from verifier.report.terminal import printable
 _EXAMPLES = """\b
 Examples:
   verify run Hello.class
-  verify run Sums.class add 2 -40 --trace
+  verify run Sums.java add 2 -40 --trace
   verify run -cp app.jar com.acme.Main main first second
 
 \b
@@ -63,7 +63,8 @@ def command(
 ) -> int:
     """Execute a method, by default main, on the concrete interpreter.
 
-    CLASS is a class file, or a class's name on the class path, which by default is the current folder.
+    CLASS is a class file, a .java or .jasm file, or a class's name on the class path, which by default is the
+    current folder. For another class of a .java or .jasm file, give METHOD as Node.size.
     """
     if not environment.elements:
         environment.class_path.add(os.curdir)

@@ -1,16 +1,17 @@
 """What the listing, the graph and the page all say, so that they say it in the same words."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from verifier.api.explaining import Explanation, MethodExplanation
+from verifier.api.translating import is_assembler_text
 from verifier.findings.records import ERROR, Finding
 from verifier.findings.traits import OK
 from verifier.report.cause import cause_lines, fix_call
 from verifier.report.terminal import counted, printable
 from verifier.report.text import finding_lines
 
-_MOST_CASES = 8
+_MOST_LISTED = 8
 
 
 def explained_finding(explanation: Explanation, method: MethodExplanation, finding: Finding) -> list[str]:
@@ -35,8 +36,11 @@ def edge_label(edge: Mapping[str, Any]) -> str:
     if "cases" not in edge:
         return str(edge["kind"])
     keys = [str(key) for key in edge["cases"] if key is not None]
-    cases = ", ".join(keys[:_MOST_CASES]) + f" and {len(keys) - _MOST_CASES:,} more" * (len(keys) > _MOST_CASES)
-    return ", ".join([f"case {cases}"] * bool(keys) + ["default"] * (None in edge["cases"]))
+    return ", ".join([f"case {_some_of(keys)}"] * bool(keys) + ["default"] * (None in edge["cases"]))
+
+
+def _some_of(words: Sequence[str]) -> str:
+    return ", ".join(words[:_MOST_LISTED]) + f" and {len(words) - _MOST_LISTED:,} more" * (len(words) > _MOST_LISTED)
 
 
 def why_no_frame(method: MethodExplanation) -> str:
@@ -68,11 +72,10 @@ def notes(explanation: Explanation) -> Iterator[str]:
         names = printable(absent[0]) + f" and {counted(len(absent) - 1, 'more class')}" * (len(absent) > 1)
         yield f"links to {names} are unchecked; name the libraries with --class-path"
     has_locals = any(frame.locals for method in methods for frame in method.frames.values())
-    if (
-        has_locals
-        and not any(method.variables for method in methods)
-        and not explanation.result.source.endswith(".jasm")
-    ):
+    has_names = any(method.variables for method in methods)
+    if has_locals and not has_names and not is_assembler_text(explanation.result.source):
         yield "there are no variable names; `javac -g` gives them"
     if source_file and explanation.source is None and any(method.lines for method in methods):
         yield f"the source, {source_file}, was not found or cannot be read; --source-root says where to look"
+    if explanation.other_classes:
+        yield f"to see another class, name it after the file: {printable(_some_of(explanation.other_classes))}"

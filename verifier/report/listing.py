@@ -8,7 +8,7 @@ from typing import NamedTuple
 import click
 
 from verifier.api.explaining import Explanation, MethodExplanation
-from verifier.api.source_files import SourceText
+from verifier.api.translating import is_assembler_text
 from verifier.diagnosis.snapshots import Cell
 from verifier.findings.records import ERROR
 from verifier.report.abbreviating import brief_instruction, short_types
@@ -22,7 +22,7 @@ from verifier.report.explanation_words import (
     other_findings,
     why_no_frame,
 )
-from verifier.report.fitting import clipped, wrapped
+from verifier.report.fitting import clipped, folded, wrapped
 from verifier.report.limits import describe_limits
 from verifier.report.terminal import GAP, coloured, column_widths, printable, side_by_side, width_of
 from verifier.report.text import finding_lines
@@ -32,8 +32,8 @@ _LEAST_WIDTH = 40
 _MOST_CELLS = 16
 _WIDEST_BRIEF = 60
 _INDENT = "  "
-_MARGIN = "  offset  "
-_LOCALS_MARGIN = "  locals  "
+_OFFSET_COLUMN = "  offset  "
+_LINE_COLUMN = "   line"
 _SAME = "as above"
 
 
@@ -50,22 +50,26 @@ _HEAD = _Row("instruction", "stack", "locals")
 
 def render(explanation: Explanation) -> Iterator[str]:
     width = max(shutil.get_terminal_size((_WIDTH_WITHOUT_TERMINAL, 0)).columns, _LEAST_WIDTH)
-    tables = [_Table(method, explanation.source, width) for method in explanation.methods]
-    yield f"{printable(explanation.result.name or 'the class')} in {printable(explanation.result.source)}"
+    tables = [_MethodTable(explanation, method, width) for method in explanation.methods]
+    yield from folded(printable(f"{explanation.result.name or 'the class'} in {explanation.result.source}"), width)
     for method, table in zip(explanation.methods, tables, strict=True):
         yield ""
         yield from _heading(method, width)
         yield from table.lines(explanation.offset)
         for finding in method.causes:
-            yield from ["", *explained_finding(explanation, method, finding)]
+            yield from _paragraph(explained_finding(explanation, method, finding), width)
     for finding in other_findings(explanation):
-        yield from ["", *finding_lines(explanation.result, finding)]
+        yield from _paragraph(finding_lines(explanation.result, finding), width)
     remarks = [*filter(None, [basis(explanation)]), *notes(explanation)]
     if any(table.is_abbreviated for table in tables):
         remarks.append(f"names are shortened to fit {width} columns; set COLUMNS for more")
     yield from [""] * bool(remarks)
     for remark in remarks:
-        yield from wrapped(f"note: {remark}", width)
+        yield from folded(f"note: {remark}", width)
+
+
+def _paragraph(lines: list[str], width: int) -> list[str]:
+    return ["", *(part for line in lines for part in folded(line, width))]
 
 
 def _heading(method: MethodExplanation, width: int) -> Iterator[str]:
@@ -82,14 +86,17 @@ def _indented(text: str, width: int) -> list[str]:
     return [_INDENT + line for line in wrapped(text, width - len(_INDENT))]
 
 
-class _Table:
+class _MethodTable:
     """Where room is short, the locals leave their column for a line of their own wherever they change.
 
     Names are shortened only if the other two columns do not fit either. What is then still too long wraps.
+    Assembler text would only repeat each row, so its lines get a column for their numbers.
     """
 
-    def __init__(self, method: MethodExplanation, source: SourceText | None, width: int) -> None:
-        self._method, self._source, self._width = method, source, width
+    def __init__(self, explanation: Explanation, method: MethodExplanation, width: int) -> None:
+        self._method, self._source, self._width = method, explanation.source, width
+        self._has_line_column = is_assembler_text(explanation.result.source)
+        self._margin = _LINE_COLUMN * self._has_line_column + _OFFSET_COLUMN
         self._locals = dict(_named_locals(method))
         self._short: dict[str, str] = {}
         self._instructions = {offset: printable(shortened(text)) for offset, text in method.instructions.items()}
@@ -104,11 +111,11 @@ class _Table:
         self._widths = _natural_widths(self._rows)
         self._has_locals_column = self._fit(self._widths)
         if not self._has_locals_column:
-            self._rows = self._made_rows(locals_width=width - len(_MARGIN))
-            self._widths = _shared_out(self._widths[:-1], width - len(_MARGIN + GAP))
+            self._rows = self._made_rows(locals_width=width - len(self._margin))
+            self._widths = _shared_out(self._widths[:-1], width - len(self._margin + GAP))
 
     def _fit(self, widths: list[int]) -> bool:
-        return len(_MARGIN) + len(GAP) * (len(widths) - 1) + sum(widths) <= self._width
+        return len(self._margin) + len(GAP) * (len(widths) - 1) + sum(widths) <= self._width
 
     def lines(self, asked: int | None) -> Iterator[str]:
         method = self._method
@@ -117,19 +124,23 @@ class _Table:
             marks.setdefault(asked, f"@{asked}")
         if (peak := method.method.max_stack.offset) is not None:
             marks.setdefault(peak, f"peak: the stack grows to {method.method.max_stack.computed}")
-        yield from self._row_lines(_MARGIN, _HEAD)
+        yield from self._row_lines(self._margin, _HEAD)
         locals = ""
         for offset, row in self._rows.items():
             if offset in method.graph:
                 head = printable(_block_head(method, offset))
                 yield from [click.style(line, dim=True) for line in _indented(head, self._width)]
-            if offset in method.lines:
+            if offset in method.lines and not self._has_line_column:
                 yield click.style(self._source_line(method.lines[offset]), fg="cyan")
             if not self._has_locals_column and row.locals not in ("", _SAME, locals):
                 yield from self._locals_lines(row.locals)
             locals = row.locals
-            lines = self._row_lines(f"{offset:{len(_MARGIN) - len(GAP)}}{GAP}", row)
+            lines = self._row_lines(self._margin_of(offset), row)
             yield from self._marked(lines, marks[offset]) if offset in marks else lines
+
+    def _margin_of(self, offset: int) -> str:
+        line = f"{self._method.lines[offset]:{len(_LINE_COLUMN)}}" if self._has_line_column else ""
+        return line + f"{offset}{GAP}".rjust(len(_OFFSET_COLUMN))
 
     def _row_lines(self, margin: str, row: _Row) -> list[str]:
         pieces = zip_longest(*map(wrapped, row, self._widths), fillvalue="")
@@ -139,14 +150,14 @@ class _Table:
         ]
 
     def _locals_lines(self, locals: str) -> list[str]:
-        first, *others = wrapped(locals, self._width - len(_MARGIN))
-        return [_LOCALS_MARGIN + first, *(" " * len(_MARGIN) + line for line in others)]
+        first, *others = wrapped(locals, self._width - len(self._margin))
+        return [f"locals{GAP}".rjust(len(self._margin)) + first, *(" " * len(self._margin) + line for line in others)]
 
     def _marked(self, lines: list[str], mark: str) -> list[str]:
         beside = f"{lines[0]}  <-- {mark}"
         if len(lines) == 1 and width_of(click.unstyle(beside)) <= self._width:
             return [beside]
-        return [*lines, f"{' ' * len(_MARGIN)}^ {mark}"]
+        return [*lines, f"{' ' * len(self._margin)}^ {mark}"]
 
     def _source_line(self, number: int) -> str:
         text = self._source.lines.get(number, "") if self._source else ""

@@ -147,3 +147,7 @@ def test_on_a_phone_buttons_do_what_the_keys_do(show):
     assert page.boxes(".row.selected")[0]["bottom"] <= page.boxes("#zoom")[0]["top"]
     for box in page.boxes("header button, footer button, #zoom button"):
         assert (min(box["width"], box["height"]) >= 40, box["right"] <= 360, box["bottom"] <= 700) == (True,) * 3
+
+
+def test_it_opens_at_the_location_that_was_named(show):
+    assert after(show(TEXTBOOK / "Shapes.class", "sum()V @6")) == 6

@@ -32,6 +32,7 @@ def class_record(explanation: Explanation) -> dict[str, object]:
             _method(explanation, each) | drawing for each, drawing in zip(methods, drawings(methods), strict=True)
         ],
         "opening": max(range(len(methods)), key=lambda number: _urgency(methods[number], explanation), default=0),
+        "openingOffset": explanation.offset,
         "source": _source(explanation),
         "sourceContext": _SOURCE_CONTEXT,
         "rowHeight": ROW_HEIGHT,

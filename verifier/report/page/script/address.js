@@ -21,5 +21,5 @@ function methodInAddress() {
 }
 
 function readAddress() {
-  show(methodInAddress(), parseInt(placeInAddress().get("offset"), 10));
+  show(methodInAddress(), parseInt(placeInAddress().get("offset") ?? data.openingOffset, 10));
 }

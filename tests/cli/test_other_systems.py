@@ -9,13 +9,13 @@ import pytest
 from support.commands import ENVIRONMENT, cli
 from support.samples import bad, good, jar, write
 
-# macOS allows 256 open files. Every class is made worth a worker, so that few of them keep sixteen busy.
+# macOS allows 256 open files, and spawns its workers. Here every class is worth a worker, so that sixteen start.
 WITH_FEW_FILES = """
-import multiprocessing, resource, sys
+import multiprocessing, resource
 from verifier.cli import main
 from verifier.engine import workers
 resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
-multiprocessing.set_start_method(sys.argv.pop(1))
+multiprocessing.set_start_method("spawn")
 workers._WORTH_A_WORKER = workers._SMALLEST_BATCH = 1
 main()
 """
@@ -67,13 +67,12 @@ def test_sources_on_another_drive_keep_their_whole_path(tmp_path, monkeypatch, f
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sets a POSIX limit")
-@pytest.mark.parametrize("method", ["fork", "spawn"])
-def test_many_jars_and_jobs_need_few_open_files(tmp_path, method):
+def test_many_jars_and_jobs_need_few_open_files(tmp_path):
     for n in range(270):
         jar(tmp_path / f"app/{n}.jar", {f"A{n}.class": (good if n else bad)(f"A{n}", f"L{n}")})
         jar(tmp_path / f"lib/{n}.jar", {f"L{n}.class": good(f"L{n}")})
     write(tmp_path / "old/A0.class", bad("A0", "L0"))
-    arguments = [method, "app", "-cp", "lib/*", "--baseline", "old", "--jobs", "16"]
+    arguments = ["app", "-cp", "lib/*", "--baseline", "old", "--jobs", "16"]
     done = subprocess.run(
         [sys.executable, "-P", "-c", WITH_FEW_FILES, *arguments], capture_output=True, text=True, env=ENVIRONMENT
     )

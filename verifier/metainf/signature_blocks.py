@@ -1,14 +1,20 @@
-"""Who signed a signature file, according to the PKCS #7 block beside it. The signature's arithmetic is not redone."""
+"""Who signed a signature file, according to the PKCS #7 block beside it."""
 
 # uncompiled
 
+import hashlib
 import re
 from typing import NamedTuple
+
+from verifier.metainf.asn1 import Element, first_element
+from verifier.metainf.public_keys import refutes
 
 _SET = 0x31
 _SIGNED_ATTRIBUTES = 0xA0
 _UNSIGNED_ATTRIBUTES = 0xA1
-_OPEN_LENGTH = 0x80
+_CERTIFICATES = 0xA0
+_VERSION = 0xA0
+_RSA_PSS = bytes.fromhex("2a864886f70d01010a")
 _MESSAGE_DIGEST = bytes.fromhex("2a864886f70d010904")
 _ALGORITHMS = {
     bytes.fromhex("2b0e03021a"): "sha1",
@@ -27,58 +33,53 @@ ALGORITHMS = frozenset(_ALGORITHMS.values())
 
 
 class Signer(NamedTuple):
-    """`digest` is that of the signature file, if the block states it. `year` is that of its timestamp."""
+    """`year` is that of its timestamp. `is_refuted` if the block is not the signature of its signature file."""
 
     certificate: bytes
-    algorithm: str | None
-    digest: bytes | None
+    algorithm: str
     year: int | None
+    is_refuted: bool
 
 
-class _Element(NamedTuple):
-    tag: int
-    content: bytes
-
-    def parts(self) -> list["_Element"]:
-        return _elements(self.content, 0)[0]
-
-
-def signer_of(block: bytes) -> Signer | None:
-    """None for a block that cannot be read, which Java ignores."""
+def signer_of(block: bytes, signature_file: bytes) -> Signer | None:
+    """None for a block that Java ignores, as it cannot read it or does not trust its algorithm."""
     try:
-        signed_data = _elements(block, 0)[0][0].parts()[1].parts()[0]
-        signer_infos = signed_data.parts()[-1]
-        _, certificate, algorithm, *others = signer_infos.parts()[0].parts()
-        optional = {element.tag: element for element in others}
-        digest = None
-        for attribute in optional[_SIGNED_ATTRIBUTES].parts() if _SIGNED_ATTRIBUTES in optional else []:
-            kind, values = attribute.parts()
-            if kind.content == _MESSAGE_DIGEST:
-                digest = values.parts()[0].content
-        stamp = optional[_UNSIGNED_ATTRIBUTES].content if _UNSIGNED_ATTRIBUTES in optional else b""
-        time = re.search(rb"\x18.(\d{4})\d{10}", stamp, re.DOTALL)
-        name = _ALGORITHMS.get(algorithm.parts()[0].content)
+        return _read_signer(first_element(block).parts()[1].parts()[0], signature_file)
     except (IndexError, ValueError, RecursionError):
         return None
-    return (
-        Signer(certificate.content, name, digest, int(time[1]) if time else None) if signer_infos.tag == _SET else None
-    )
 
 
-def _elements(data: bytes, at: int) -> tuple[list[_Element], int]:
-    """The ASN.1 elements up to the end of the data or to an end mark, and where they end."""
-    elements = []
-    while at < len(data) and data[at] != 0:
-        tag, length, start = data[at], data[at + 1], at + 2
-        if length == _OPEN_LENGTH:
-            end = _elements(data, start)[1]
-            at = end + 2
-        else:
-            if length > _OPEN_LENGTH:
-                start += length - _OPEN_LENGTH
-                length = int.from_bytes(data[at + 2 : start])
-            at = end = start + length
-        if at > len(data):
-            raise IndexError
-        elements.append(_Element(tag, data[start:end]))
-    return elements, at
+def _read_signer(signed_data: Element, signature_file: bytes) -> Signer | None:
+    *contents, signer_infos = signed_data.parts()
+    _, certificate, hashing, *others = signer_infos.parts()[0].parts()
+    algorithm = _ALGORITHMS.get(hashing.parts()[0].content)
+    if signer_infos.tag != _SET or algorithm is None:
+        return None
+    digest, is_refuted = hashlib.new(algorithm, signature_file).digest(), False
+    if others[0].tag == _SIGNED_ATTRIBUTES:
+        attributes = others.pop(0)
+        is_refuted = _stated_digest(attributes) not in (None, digest)
+        digest = hashlib.new(algorithm, bytes([_SET]) + attributes.encoding[1:]).digest()
+    scheme, signature, *rest = others
+    key = _key_of(certificate, [each for part in contents if part.tag == _CERTIFICATES for each in part.parts()])
+    if key is not None and scheme.parts()[0].content != _RSA_PSS:
+        is_refuted = is_refuted or refutes(key, signature.content, digest)
+    stamp = b"".join(part.content for part in rest if part.tag == _UNSIGNED_ATTRIBUTES)
+    time = re.search(rb"\x18.(\d{4})\d{10}", stamp, re.DOTALL)
+    return Signer(certificate.content, algorithm, int(time[1]) if time else None, is_refuted)
+
+
+def _stated_digest(attributes: Element) -> bytes | None:
+    for attribute in attributes.parts():
+        kind, values = attribute.parts()
+        if kind.content == _MESSAGE_DIGEST:
+            return values.parts()[0].content
+    return None
+
+
+def _key_of(issuer_and_serial: Element, certificates: list[Element]) -> Element | None:
+    for certificate in certificates:
+        serial, _, issuer, _, _, key, *_ = [part for part in certificate.parts()[0].parts() if part.tag != _VERSION]
+        if issuer.encoding + serial.encoding == issuer_and_serial.content:
+            return key
+    return None

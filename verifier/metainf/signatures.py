@@ -33,7 +33,7 @@ class Signatures:
         paths = {path.upper(): path for path in files}
         for upper, path in paths.items():
             listing = paths.get(upper.rpartition(b".")[0] + b".SF", path)
-            signer = signer_of(files[path]) if listing != path else None
+            signer = signer_of(files[path], files[listing]) if listing != path else None
             if signer is None:
                 continue
             try:
@@ -66,10 +66,10 @@ class Signatures:
 
     def _signed_names(self, data: bytes, signer: Signer) -> list[bytes]:
         listing = Manifest(data)
-        if listing.fault is not None or listing.main.get(b"signature-version") != b"1.0" or signer.algorithm is None:
+        if listing.fault is not None or listing.main.get(b"signature-version") != b"1.0":
             return []
-        if signer.digest not in (None, hashlib.new(signer.algorithm, data).digest()):
-            raise Fault(BROKEN_SIGNATURE, "has changed since it was signed")
+        if signer.is_refuted:
+            raise Fault(BROKEN_SIGNATURE, "or its signature block has changed since it was signed")
         if _is_weak(signer.algorithm, signer):
             return []
         if any(_matches(listing.main, b"-digest-manifest", self._manifest_data, signer)):

@@ -41,7 +41,7 @@ def _key(signer):
     return p * q, pow(_EXPONENT, -1, (p - 1) * (q - 1))
 
 
-def _block(listing, signer, algorithm):
+def _block(listing, signer, algorithm, with_attributes):
     modulus, private = _key(signer)
     hashing = _der(_SEQUENCE, _identifier(_HASHES[algorithm]), _der(5))
     rsa, rsa_sha256 = (_der(_SEQUENCE, _pkcs(digits), _der(5)) for digits in ("0101", "010b"))
@@ -54,11 +54,14 @@ def _block(listing, signer, algorithm):
         _der(_SEQUENCE, _pkcs("0903"), _der(_SET, _pkcs("0701"))),
         _der(_SEQUENCE, _pkcs("0904"), _der(_SET, _der(4, _hash(algorithm, listing)))),
     )
-    digest = _der(_SEQUENCE, hashing, _der(4, _hash(algorithm, _der(_SET, *attributes))))
+    digest = _der(
+        _SEQUENCE, hashing, _der(4, _hash(algorithm, _der(_SET, *attributes) if with_attributes else listing))
+    )
     padded = int.from_bytes(b"\0\1".ljust(127 - len(digest), b"\xff") + b"\0" + digest)
     signature = _der(4, pow(padded, private, modulus).to_bytes(128))
     issuer = _der(_SEQUENCE, name, _integer(1))
-    info = _der(_SEQUENCE, _integer(1), issuer, hashing, _der(_FIRST_OPTION, *attributes), rsa, signature)
+    stated = _der(_FIRST_OPTION, *attributes) if with_attributes else b""
+    info = _der(_SEQUENCE, _integer(1), issuer, hashing, stated, rsa, signature)
     content = _der(_SET, hashing), _der(_SEQUENCE, _pkcs("0701")), _der(_FIRST_OPTION, certificate), _der(_SET, info)
     return _der(_SEQUENCE, _pkcs("0702"), _der(_FIRST_OPTION, _der(_SEQUENCE, _integer(1), *content)))
 
@@ -67,8 +70,11 @@ def _hash(algorithm, data):
     return hashlib.new(algorithm.replace("-", "").lower(), data).digest()
 
 
-def signed(entries, signer="someone", main="", algorithm="SHA-256"):
-    """The entries, after a manifest with the `main` headers and the two files of a signature."""
+def signed(entries, signer="someone", main="", algorithm="SHA-256", *, with_attributes=True):
+    """The entries, after a manifest with the `main` headers and the two files of a signature.
+
+    Older versions of jarsigner put no attributes into the block, and so no digest of the signature file.
+    """
 
     def header(suffix, data):
         return f"{algorithm}-Digest{suffix}: {base64.b64encode(_hash(algorithm, data)).decode()}\r\n"
@@ -80,7 +86,7 @@ def signed(entries, signer="someone", main="", algorithm="SHA-256"):
     manifest = head + b"".join(listed.values())
     digests = header("-Manifest", manifest) + header("-Manifest-Main-Attributes", head)
     listing = f"Signature-Version: 1.0\r\n{digests}\r\n".encode() + b"".join(sections(listed).values())
-    files = {"META-INF/A.SF": listing, "META-INF/A.RSA": _block(listing, signer, algorithm)}
+    files = {"META-INF/A.SF": listing, "META-INF/A.RSA": _block(listing, signer, algorithm, with_attributes)}
     return {MANIFEST: manifest} | files | entries
 
 

@@ -17,6 +17,7 @@ _VERSION = 0xA0
 _RSA_PSS = bytes.fromhex("2a864886f70d01010a")
 _MESSAGE_DIGEST = bytes.fromhex("2a864886f70d010904")
 _ALGORITHMS = {
+    bytes.fromhex("2a864886f70d0205"): "md5",
     bytes.fromhex("2b0e03021a"): "sha1",
     bytes.fromhex("608648016503040201"): "sha256",
     bytes.fromhex("608648016503040202"): "sha384",
@@ -42,7 +43,7 @@ class Signer(NamedTuple):
 
 
 def signer_of(block: bytes, signature_file: bytes) -> Signer | None:
-    """None for a block that Java ignores, as it cannot read it or does not trust its algorithm."""
+    """None for a block that Java ignores, as it cannot read it or does not know its algorithm."""
     try:
         return _read_signer(first_element(block).parts()[1].parts()[0], signature_file)
     except (IndexError, ValueError, RecursionError):

@@ -75,6 +75,9 @@ class Signatures:
         if any(_matches(listing.main, b"-digest-manifest", self._manifest_data, signer)):
             return list(listing.sections)
         main = self._raw_sections.get(None, b"")
+        # Java finds no main section to compare, and gives up on the signature.
+        if not main.endswith((b"\r", b"\n")):
+            return []
         if not all(_matches(listing.main, b"-digest-manifest-main-attributes", main, signer)):
             raise Fault(BROKEN_SIGNATURE, "was made for a manifest with other main attributes, as after shading")
         return [name for name, headers in listing.sections.items() if self._signs_section(name, headers, signer)]

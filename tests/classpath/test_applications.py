@@ -38,6 +38,15 @@ def test_an_application_sees_the_class_path_but_is_not_seen_from_outside(tmp_pat
     assert all_rules(SUB, Environment(boot)) == [["missing-class"]]
 
 
+@pytest.mark.parametrize("folder", ["BOOT-INF", "WEB-INF"])
+def test_a_launcher_sees_its_class_path_but_not_into_its_application(tmp_path, folder):
+    entries = application(folder, OPEN) | {"Launcher.class": good("Launcher", "p/Base")}
+    assert all_rules(jar(tmp_path / "a.jar", entries)) == [[], ["missing-class"], []]
+    jar(tmp_path / "base.jar", {"p/Base.class": OPEN})
+    for header in (b"Class-Path: base.jar\n", b"Bundle-ClassPath: .\n"):
+        assert all_rules(jar(tmp_path / "b.jar", entries | {MANIFEST: header})) == [[], [], []]
+
+
 def test_a_class_within_an_application_can_be_explained(tmp_path):
     boot = jar(tmp_path / "boot.jar", {"BOOT-INF/classes/p/Base.class": OPEN, "BOOT-INF/classes/p/Sub.class": SUB})
     assert cli("explain", "p.Sub", "-cp", boot).status == 0

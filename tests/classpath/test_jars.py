@@ -63,6 +63,27 @@ def test_the_versions_in_a_folder_do_not_shadow_its_other_classes(tmp_path):
     assert (all_rules(tmp_path), all_rules(tmp_path, Environment(release=8))) == ([[], [], []], [[], []])
 
 
+def test_a_version_in_a_folder_sees_the_earlier_versions_and_not_the_later(tmp_path):
+    for version, name, superclass in [(9, "p/A", "p/C"), (11, "p/B", "java/lang/Object"), (17, "p/C", "p/B")]:
+        write(tmp_path / f"META-INF/versions/{version}/{name}.class", good(name, superclass, version=53))
+    assert all_rules(tmp_path) == [["missing-class"], [], []]
+
+
+def test_a_jar_whose_classes_java_does_not_see_says_why(tmp_path):
+    entries = {"META-INF/versions/17/p/A.class": good("p/A")}
+    outcome = cli(jar(tmp_path / "a.jar", entries))
+    assert (outcome.status, "Multi-Release: true" in outcome.err) == (2, True)
+    outcome = cli(jar(tmp_path / "a.jar", entries | {MANIFEST: b"Multi-Release: true\n"}), "--release", 11)
+    assert (outcome.status, "Java 11 does not see" in outcome.err) == (2, True)
+
+
+@pytest.mark.parametrize(("header", "expected"), [(b"Main-Class: p.A\n", []), (b"", ["inaccessible-supertype"])])
+def test_only_a_jar_that_can_be_run_exports_packages(tmp_path, header, expected):
+    manifest = header + b"Add-Exports: jdk.compiler/com.sun.tools.javac.tree\n"
+    entries = {MANIFEST: manifest, "p/A.class": good("p/A", "com/sun/tools/javac/tree/TreeScanner")}
+    assert all_rules(jar(tmp_path / "a.jar", entries)) == [expected]
+
+
 @pytest.mark.parametrize(
     ("change", "expected", "words"),
     [
@@ -70,6 +91,7 @@ def test_the_versions_in_a_folder_do_not_shadow_its_other_classes(tmp_path):
         ({"p/B.class": good("p/B", flags="")}, [[], ["broken-signature"]], "has changed since the jar was signed"),
         ({MANIFEST: b"Main-Class: p.A\n"}, [["broken-signature"]] * 2, "as after shading"),
         ({MANIFEST: b"Main-Class: p.A\n", "META-INF/A.RSA": b"not a block"}, [[], []], "2 ok"),
+        ({MANIFEST: b""}, [[], []], "2 ok"),
         ({"p/C.class": good("p/C")}, [[], [], ["mixed-signers"]], "is not signed, but p/A in a.jar is"),
         ({"q/Sub.class": SUB}, [[], [], []], "3 ok"),
     ],
@@ -78,6 +100,19 @@ def test_a_signed_jar_that_was_changed(tmp_path, change, expected, words):
     path = jar(tmp_path / "a.jar", signed(A | B) | change)
     assert all_rules(path) == expected
     assert words in cli(path).out
+
+
+@pytest.mark.parametrize("with_attributes", [False, True])
+def test_a_block_must_be_the_signature_of_its_signature_file(tmp_path, with_attributes):
+    entries = signed(A, with_attributes=with_attributes)
+    listing, block = entries["META-INF/A.SF"], entries["META-INF/A.RSA"]
+    for change, expected in [
+        ({}, []),
+        ({"META-INF/A.SF": listing.replace(b"\r\n", b"\n")}, ["broken-signature"]),
+        ({"META-INF/A.RSA": block[:-1] + bytes([block[-1] ^ 1])}, ["broken-signature"]),
+        ({"META-INF/A.RSA": block + b"\n", "p/A.class": good("p/A", flags="")}, ["broken-signature"]),
+    ]:
+        assert all_rules(jar(tmp_path / "a.jar", entries | change)) == [expected]
 
 
 def test_an_ignored_fault_does_not_hide_a_broken_signature(tmp_path):
@@ -121,6 +156,17 @@ def test_a_module_descriptor_in_a_jar_or_a_folder(tmp_path, descriptor, expected
         write(tmp_path / "tree" / name, data)
     assert all_rules(jar(tmp_path / "a.jar", entries)) == all_rules(tmp_path / "tree") == [expected, []]
     assert all_rules(tmp_path / "a.jar", Environment(release=17), exclude="p/A") == [expected]
+
+
+def test_a_module_holds_neither_a_launcher_nor_the_packages_of_later_versions(tmp_path):
+    descriptor = {"module-info.class": module_info(packages=["p"])}
+    boot = {"BOOT-INF/classes/p/A.class": good("p/A"), "q/Launcher.class": good("q/Launcher")}
+    assert all_rules(jar(tmp_path / "a.jar", boot | descriptor)) == [[], []]
+    resources = {"module-info.class": module_info(exports=["r"]), "BOOT-INF/classes/r/a.txt": b""}
+    assert all_rules(jar(tmp_path / "b.jar", boot | resources)) == [[], []]
+    later = {MANIFEST: b"Multi-Release: true\n", "META-INF/versions/21/q/Sub.class": SUB}
+    path = jar(tmp_path / "c.jar", A | later | descriptor)
+    assert (all_rules(path, Environment(release=17)), all_rules(path)) == ([[]], [["unlisted-package"], []])
 
 
 def test_a_zip_in_a_folder_is_checked_and_is_like_a_folder(tmp_path):

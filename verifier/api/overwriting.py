@@ -1,12 +1,12 @@
 """The one check that keeps every command from writing over a file that it reads."""
 
 import os
-import stat
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from verifier.classfile.reader import declared_name
 from verifier.classfile.symbols import NO_SYMBOL
+from verifier.classpath.libraries import file_identity
 from verifier.classpath.source import FileSource
 from verifier.engine.session import Session
 from verifier.findings.fault import Fault, InputError
@@ -17,26 +17,19 @@ def refuse_to_overwrite(outputs: Iterable[str], *, sessions: Iterable[Session] =
 
     An output that is a folder stands for every file below it. Nothing is listed unless an output exists.
     """
-    existing = {key: path for output in outputs for path in _files_at(output) if (key := file_identity(path))}
+    existing = identities(path for output in outputs for path in _files_at(output))
     if not existing:
         return
     read = [*files, *(path for session in sessions for path in _files_read(session, existing.values()))]
-    for path in read:
-        if (key := file_identity(path)) in existing:
+    for key, path in identities(read).items():
+        if key in existing:
             alias = "" if existing[key] == path else f" as {path}"
             raise InputError(f"{existing[key]}: this run reads the file{alias}, so it will not write over it")
 
 
-def file_identity(path: str) -> str | None:
-    """The same for every name of a regular file, links of both kinds included. None for anything else."""
-    try:
-        status = os.stat(path)
-    except (OSError, ValueError):
-        return None
-    if not stat.S_ISREG(status.st_mode):
-        return None
-    # Some network file systems number no files.
-    return f"{status.st_dev}:{status.st_ino}" if status.st_ino else os.path.normcase(os.path.realpath(path))
+def identities(paths: Iterable[str]) -> dict[str, str]:
+    """The regular files among them, each by what is the same for all its names, links of both kinds included."""
+    return {file_identity(path): path for path in paths if os.path.isfile(path)}
 
 
 def _files_at(path: str) -> Iterator[str]:

@@ -14,6 +14,7 @@ from verifier.classpath.source import Source, check_class_size, unreadable
 from verifier.findings.fault import InputError
 
 CLASS_SUFFIX: Final = b".class"
+IMAGE_MAGIC: Final = b"\xda\xda\xfe\xca"
 
 STORED: Final = 0
 DEFLATED: Final = 8
@@ -29,7 +30,7 @@ ZIP64_LOCATOR_SIZE: Final = 20
 IN_ZIP64: Final = 0xFFFFFFFF
 _RECORD: Final = 0x02014B50
 _ZIP64_FIELD: Final = 1
-_SHORT_IN_ZIP64: Final = 0xFFFF
+SHORT_IN_ZIP64: Final = 0xFFFF
 _LARGEST_RECORD: Final = 0xFFFF
 _ENCRYPTED: Final = 1
 # Where a record has the three values that may stand in its zip64 field instead, in the order that they have there.
@@ -132,45 +133,9 @@ class Archive:
 
     def directory(self) -> bytes:
         """The central directory. Raises an InputError if there is none."""
-        tail_at = max(self.size - END_SIZE - 0xFFFF - ZIP64_LOCATOR_SIZE - ZIP64_END_SIZE, 0)
-        tail = self.read(tail_at, self.size)
-        end: i64 = tail.rfind(END, 0, len(tail) - END_SIZE + len(END))
-        while end >= 0:
-            size, offset, at = le4(tail, end + 12), le4(tail, end + 16), end
-            zip64 = end - ZIP64_LOCATOR_SIZE - ZIP64_END_SIZE
-            if zip64 >= 0 and tail.startswith(ZIP64_LOCATOR, zip64 + ZIP64_END_SIZE):
-                size, offset, at = read_i64_le(tail, zip64 + 40), read_i64_le(tail, zip64 + 48), zip64
-            self.directory_at = tail_at + at - size
-            if size >= 0 and 0 <= offset <= self.directory_at and self._opens_directory(size, tail_at + end):
-                self.shift = self.directory_at - offset
-                self.comment = tail[end + END_SIZE : end + END_SIZE + le2(tail, end + 20)]
-                self.defect = self._end_defect(tail, end, size) or _zip64_end_defect(tail, at, end, tail_at)
-                return self.read(self.directory_at, size)
-            end = tail.rfind(END, 0, end)
-        raise self._without_directory()
+        from verifier.classpath.zip_end import find_directory
 
-    def _opens_directory(self, size: i64, end: i64) -> bool:
-        # The end record of a stored jar, within one that is cut off, must not pass for the outer one's.
-        if self.read(0, 4) == LOCAL_HEADER and end + END_SIZE + le2(self.read(end, END_SIZE), 20) < self.size:
-            if self.read(end + END_SIZE, self.size).find(b"PK") >= 0:
-                return False
-        return size == 0 or self.read(self.directory_at, 4) == b"PK\x01\x02"
-
-    def _end_defect(self, tail: bytes, end: i64, size: i64) -> str | None:
-        trailing = len(tail) - end - END_SIZE - le2(tail, end + 20)
-        if trailing < 0:
-            return "its comment is cut off"
-        if trailing > 0 and self.read(self.shift, len(LOCAL_HEADER)) != LOCAL_HEADER:
-            return "other bytes stand both before its first entry and after its end"
-        if le2(tail, end + 10) > size // RECORD_SIZE and le2(tail, end + 10) != _SHORT_IN_ZIP64:
-            return "it claims more entries than its directory can hold"
-        return None
-
-    def _without_directory(self) -> InputError:
-        if LOCAL_HEADER in self.read(0, 1 << 16):
-            return InputError(f"{self.label}: the archive is cut off or damaged: it has no central directory")
-        what = "the file is empty" if self.size == 0 else "this is neither a class file nor a jar"
-        return InputError(f"{self.label}: {what}")
+        return find_directory(self)
 
     def records(self, directory: bytes) -> vec[i64]:
         """Where each entry's record starts. This makes no object for an entry."""
@@ -241,22 +206,6 @@ def _value(directory: bytes, at: i64, field: i64) -> i64:
     return read_i64_le(directory, positions[widened.index(field)]) if len(widened) <= len(positions) else value
 
 
-def _zip64_end_defect(tail: bytes, zip64: i64, end: i64, tail_at: i64) -> str | None:
-    if zip64 == end:
-        return None
-    if end + END_SIZE + le2(tail, end + 20) != len(tail):
-        return "it is a zip64 archive with other bytes after its end"
-    if read_i64_le(tail, zip64 + ZIP64_END_SIZE + 8) != tail_at + zip64:
-        return "it is a zip64 archive whose offsets do not count what stands before it, such as a launch script"
-    if (
-        le2(tail, end + 10) not in (_SHORT_IN_ZIP64, read_i64_le(tail, zip64 + 32))
-        or le4(tail, end + 12) not in (IN_ZIP64, read_i64_le(tail, zip64 + 40))
-        or le4(tail, end + 16) not in (IN_ZIP64, read_i64_le(tail, zip64 + 48))
-    ):
-        return "its two end records disagree"
-    return None
-
-
 def _record_defect(directory: bytes, at: i64) -> str | None:
     """Java checks every record as it opens an archive."""
     method, extra_length = le2(directory, at + 10), le2(directory, at + 30)
@@ -275,7 +224,7 @@ def _record_defect(directory: bytes, at: i64) -> str | None:
 
 
 def _has_sound_extras(directory: bytes, record: i64, at: i64, end: i64) -> bool:
-    zip64_size: i64 = 4 if le2(directory, record + 34) == _SHORT_IN_ZIP64 else 0
+    zip64_size: i64 = 4 if le2(directory, record + 34) == SHORT_IN_ZIP64 else 0
     zip64_size += _widening(directory, record + _SIZE_AT) + _widening(directory, record + _PACKED_SIZE_AT)
     zip64_size += _widening(directory, record + _OFFSET_AT)
     if at == end:

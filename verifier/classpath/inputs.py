@@ -1,16 +1,16 @@
 """Turns the paths that a user names into the list of classes to check."""
 
+# uncompiled
+
 import os
 import stat
 from collections.abc import Sequence
 from typing import Final, NamedTuple, final
 
 from verifier.classfile.reader import MAGIC, declared_name
-from verifier.classfile.symbols import NO_SYMBOL
-from verifier.classpath import image
-from verifier.classpath.archive import STORED, Entry, OpenFiles, open_archive
-from verifier.classpath.jar import ARCHIVE_SUFFIXES, Jar, read_jar
-from verifier.classpath.source import Application, MemorySource, Source
+from verifier.classpath.archive import IMAGE_MAGIC, STORED, Entry, OpenFiles, open_archive
+from verifier.classpath.jar import ARCHIVE_SUFFIXES, Jar, read_jar, release_of_folder
+from verifier.classpath.source import Application, MemorySource, Source, UnopenedSource
 from verifier.classpath.translated import TranslatedFile
 from verifier.classpath.trees import SUFFIX, Trees
 from verifier.findings.budgets import MAX_ARCHIVE_NESTING, MAX_NESTED_ARCHIVE_BYTES, limit_exceeded
@@ -21,8 +21,9 @@ _DEX: Final = "Android dex code, not JVM bytecode; verify the class files that i
 _VERSIONS: Final = "META-INF/versions/"
 _APPLICATION_FOLDERS: Final = ("BOOT-INF", "WEB-INF")
 _LIBRARY_FOLDERS: Final = (b"BOOT-INF/lib/", b"WEB-INF/lib/", b"WEB-INF/lib-provided/")
-# With one of these, a launcher or a container puts the jars within a jar on its class path.
-_LAUNCHER_HEADERS: Final = (b"bundle-classpath", b"rsrc-class-path", b"start-class")
+# With one of these, a launcher or a container puts a jar and the jars within it on one class path.
+_JOINING_HEADERS: Final = (b"bundle-classpath", b"rsrc-class-path")
+_LAUNCHER_HEADERS: Final = (*_JOINING_HEADERS, b"start-class")
 
 
 class InputSpan(NamedTuple):
@@ -90,8 +91,10 @@ class Inputs:
                 raise InputError(f"{path}: this is {language} source; compile it, and verify the class files")
             if magic == b"dex\n":
                 raise InputError(f"{path}: this is {_DEX}")
-            if magic == image.MAGIC:
-                self._add_classes(image.Image(path, self._files).classes())
+            if magic == IMAGE_MAGIC:
+                from verifier.classpath.image import Image
+
+                self._add_classes(Image(path, self._files).classes())
                 return
             if magic != MAGIC:
                 jar = read_jar(archive, path)
@@ -122,21 +125,30 @@ class Inputs:
             for path in files:
                 if path.lower().endswith(ARCHIVE_SUFFIXES):
                     self._try_file(path, application)
-            for name, path, is_folder in children[::-1]:
-                if is_folder:
-                    # An unpacked application, or one version in an unpacked multi-release jar.
-                    is_apart = name in _APPLICATION_FOLDERS or below.endswith(_VERSIONS)
-                    pending.append(
-                        _Visit(path, f"{below}{name}/", self._within(application) if is_apart else application)
-                    )
+            names = [name for name, _, is_folder in children if is_folder]
+            pending += self._visits_below(_Visit(folder, below, application), names)[::-1]
+
+    def _visits_below(self, visit: _Visit, names: list[str]) -> list[_Visit]:
+        """An unpacked application has a loader of its own. So has a version, which also sees the earlier ones."""
+        folder, below, application = visit
+        are_versions = below.endswith(_VERSIONS)
+        if are_versions:
+            names = sorted(names, key=lambda name: release_of_folder(os.fsencode(name)))
+        visits = []
+        for name in names:
+            inner = self._within(application) if are_versions or name in _APPLICATION_FOLDERS else application
+            visits.append(_Visit(os.path.join(folder, name), f"{below}{name}/", inner))
+            if are_versions and release_of_folder(os.fsencode(name)):
+                application = inner
+        return visits
 
     def _add_loose(self, folder: str, paths: list[str], below: str | None, application: Application) -> None:
         if paths:
             self.class_files.extend(paths)
             sources = self.trees.sources(folder, paths, below, application)
-            version = (below or "").partition(_VERSIONS)[2].partition("/")[0]
-            for source in sources if version.isdecimal() and len(version) < 10 else []:
-                source.release = int(version)
+            if release := release_of_folder(os.fsencode((below or "").partition(_VERSIONS)[2].partition("/")[0])):
+                for source in sources:
+                    source.release = release
             self._add_classes(sources)
 
     def _add_classes(self, sources: list[Source]) -> None:
@@ -155,10 +167,14 @@ class Inputs:
         has_libraries = any(entry.path.startswith(_LIBRARY_FOLDERS) for entry in jar.nested)
         if suffix == ".war" or jar.application_classes or has_libraries or (opens_all and suffix != ".zip"):
             application = self._within(application)
+            if (jar.application_classes or has_libraries) and not any(map(jar.header, _JOINING_HEADERS)):
+                application.launcher = jar
         application.include(jar)
         classes = jar.application_classes + jar.classes if jar.application_classes else jar.classes
         if jar.defect is not None and not classes and suffix != ".zip":
             self.problems.append(f"{jar.label}: Java cannot use this jar: {jar.defect}")
+        elif jar.ignored_versions and not classes:
+            self.warnings.append(f"{jar.label}: {jar.remark_on_ignored_versions()}")
         if jar.is_platform:
             for source in classes:
                 source.is_platform = True
@@ -184,23 +200,9 @@ class Inputs:
             jar.is_nested_library = entry.path.startswith(_LIBRARY_FOLDERS)
             self._add_jar(jar, application, depth)
         except Fault as fault:
-            self.sources.append(_Unopened(entry.label(), fault))
+            self.sources.append(UnopenedSource(entry.label(), fault))
         except InputError as error:
             self.problems.append(str(error))
-
-
-@final
-class _Unopened(Source):
-    def __init__(self, label: str, fault: Fault) -> None:
-        super().__init__(NO_SYMBOL)
-        self._label = label
-        self._fault = fault
-
-    def label(self) -> str:
-        return self._label
-
-    def read(self) -> bytes:
-        raise self._fault
 
 
 def _is_folder(child: os.DirEntry[str]) -> bool:

@@ -56,7 +56,7 @@ class Jar(ClassOrigin):
         self.nested: Final[list[Entry]] = []
         # The paths of the local URLs in its Class-Path.
         self.class_path: list[str] = []
-        # What its Add-Exports and Add-Opens name, as in java.base/sun.nio.ch.
+        # What its Add-Exports and Add-Opens name, as in java.base/sun.nio.ch, if `java -jar` can run it.
         self.exports: list[str] = []
         self.has_dex = False
         # Whether it may seal or sign a package.
@@ -81,15 +81,18 @@ class Jar(ClassOrigin):
         """The value of a main header, named in lower case. Empty if there is none."""
         return self.manifest().main.get(name, b"")
 
-    def classes_in(self, package: bytes) -> list[Source]:
-        return self.packages().get(package, [])
+    def remark_on_ignored_versions(self) -> str:
+        first, others = self.ignored_versions[0].path.decode("utf-8", "replace"), len(self.ignored_versions) - 1
+        which = f"{first} and {others:,} more" if others else first
+        why = 'that takes "Multi-Release: true" in the manifest, and a version from 9 on'
+        return f"Java does not look at {which}, nor does verify: {why}"
 
-    def packages(self) -> dict[bytes, list[Source]]:
+    def classes_in(self, package: bytes) -> list[Source]:
         if self._packages is None:
             self._packages = {}
             for source in self.application_classes + self.classes:
                 self._packages.setdefault(package_of(source.name), []).append(source)
-        return self._packages
+        return self._packages.get(package, [])
 
     def certificates(self, source: Source) -> frozenset[bytes]:
         """Of those who signed one of its classes."""
@@ -175,10 +178,8 @@ class Jar(ClassOrigin):
     def _add_versions(self, versioned: list[Entry], *, is_multi_release: bool) -> None:
         for entry in versioned:
             number = entry.path[len(_VERSIONS) :].partition(b"/")[0]
-            is_release = number.isdigit() and len(number) < 10 and not number.startswith(b"0")
-            # Java 9 and later also look in the folder for 8.
-            if is_multi_release and is_release and int(number) >= FIRST_VERSIONED_RELEASE - 1:
-                entry.release = int(number)
+            if is_multi_release and release_of_folder(number) != 0:
+                entry.release = release_of_folder(number)
                 self._add_below(len(_VERSIONS) + len(number) + 1, entry, self.classes)
             elif not entry.path.endswith(_DESCRIPTOR):
                 self.ignored_versions.append(entry)
@@ -200,7 +201,7 @@ class Jar(ClassOrigin):
             raise Fault(UNUSABLE_JAR, f"its manifest {fault.message}") from None
         text = self._manifest_data.lower()
         self.guards_packages = b"sealed: " in text or len(self._signature_files) > 0
-        if b"add-exports: " in text or b"add-opens: " in text:
+        if (b"add-exports: " in text or b"add-opens: " in text) and self.header(b"main-class"):
             self.exports = (self.header(b"add-exports") + b" " + self.header(b"add-opens")).decode("latin-1").split()
         has_class_path, has_versions = b"class-path: " in text, b"multi-release: true" in text
         if not has_class_path and not has_versions:
@@ -231,6 +232,12 @@ def read_jar(archive: Archive, path: str = "") -> Jar:
     jar = Jar(archive, path)
     jar.scan()
     return jar
+
+
+def release_of_folder(name: bytes) -> int:
+    """For a folder in META-INF/versions. 0 if no Java looks in it; Java 9 and later also look in the one for 8."""
+    is_number = name.isdigit() and len(name) < 10 and not name.startswith(b"0")
+    return int(name) if is_number and int(name) >= FIRST_VERSIONED_RELEASE - 1 else 0
 
 
 def _plain_class_name(directory: bytes, start: i64, length: i64) -> i64:

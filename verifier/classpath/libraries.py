@@ -1,21 +1,20 @@
 """A class path, read as `java` reads it."""
 
+# uncompiled
+
 import os
 import stat
 from typing import Final, final
 
-from mypy_extensions import i64
-
-from verifier.classfile.symbols import Symbol
 from verifier.classpath.archive import OpenFiles, open_archive
 from verifier.classpath.jar import Jar, read_jar
 from verifier.classpath.places import Folder, Index, Place
-from verifier.classpath.source import Application, ClassOrigin, Source
+from verifier.classpath.source import Application, ClassOrigin
 from verifier.findings.fault import InputError
 
 
 @final
-class ClassPath(Place):
+class ClassPath:
     """What a jar's Class-Path names comes directly after the jar.
 
     Java passes over an element that it cannot use. So do we, with a warning unless a manifest named it.
@@ -25,8 +24,8 @@ class ClassPath(Place):
         self.warnings: Final[list[str]] = []
         self.jars: Final[list[Jar]] = []
         self._files: Final = files
-        self._places: Final[list[Place]] = []
-        self._expected: i64 = 0
+        self.places: list[Place] = []
+        self._expected = 0
         self._known: Final[dict[str, ClassOrigin]] = {}
         self._added: Final[set[ClassOrigin]] = set()
         self._followed: Final[set[str]] = set()
@@ -43,7 +42,7 @@ class ClassPath(Place):
             origin = self._open(element.rstrip(os.sep) or element or ".")
             if isinstance(origin, Jar) and origin.application_classes:
                 self.warnings.append(f"class path: {element}: Java does not look in BOOT-INF or WEB-INF")
-            self._add_with_class_path(origin)
+            self.add_with_class_path(origin)
         except OSError as error:
             self.warnings.append(f"class path: {element}: {error.strerror}")
         except InputError as error:
@@ -55,25 +54,15 @@ class ClassPath(Place):
         if any(isinstance(origin, Jar) and len(origin.class_path) > 0 for origin in members):
             for origin in members:
                 if origin.path and os.path.exists(origin.path):
-                    self._known.setdefault(_identity(origin.path), origin)
+                    self._known.setdefault(file_identity(origin.path), origin)
         for origin in members:
             if not isinstance(origin, Jar):
                 self._append(origin)
             elif origin.defect is None:
                 self._index().add_all(origin.application_classes)
-                self._add_with_class_path(origin)
+                self.add_with_class_path(origin)
 
-    def find(self, name: Symbol, release: i64) -> Source | None:
-        for place in self._places:
-            source = place.find(name, release)
-            if source is not None:
-                return source
-        return None
-
-    def copies(self, name: Symbol, release: i64) -> list[Source]:
-        return [source for place in self._places for source in place.copies(name, release)]
-
-    def _add_with_class_path(self, origin: ClassOrigin) -> None:
+    def add_with_class_path(self, origin: ClassOrigin) -> None:
         self._append(origin)
         if not isinstance(origin, Jar) or not origin.class_path or not origin.path:
             return
@@ -88,7 +77,7 @@ class ClassPath(Place):
                     if isinstance(library, Jar) and library.class_path:
                         pending += self._class_path_of(library, path)
                     elif not isinstance(library, Jar) and library.application is not None:
-                        self._places.append(Folder(library))
+                        self.places.append(Folder(library))
             except (OSError, InputError, ValueError):
                 continue
 
@@ -97,14 +86,14 @@ class ClassPath(Place):
         from verifier.metainf.urls import resolve
 
         folder = os.path.dirname(path)
-        key = f"{_identity(path)} {_identity(folder)}"
+        key = f"{file_identity(path)} {file_identity(folder)}"
         if key in self._followed:
             return []
         self._followed.add(key)
         return [resolve(url, folder) for url in jar.class_path[::-1]]
 
     def _open(self, path: str) -> ClassOrigin:
-        identity = _identity(path)
+        identity = file_identity(path)
         origin = self._known.get(identity)
         if origin is None:
             mode = os.stat(path).st_mode
@@ -128,19 +117,20 @@ class ClassPath(Place):
         if isinstance(origin, Jar) or origin.application is not None:
             self._index().add_all(origin.classes)
         else:
-            self._places.append(Folder(origin))
+            self.places.append(Folder(origin))
 
     def _index(self) -> Index:
         """Archives that follow each other share one."""
-        index = self._places[-1] if self._places else None
+        index = self.places[-1] if self.places else None
         if not isinstance(index, Index):
             index = Index(self._expected)
             self._expected = 0
-            self._places.append(index)
+            self.places.append(index)
         return index
 
 
-def _identity(path: str) -> str:
-    """The same for all the names of a file, and quicker to get than its real path."""
+def file_identity(path: str) -> str:
+    """The same for all the names of a file, and quicker to get than its real path. Raises an OSError."""
     status = os.stat(path)
-    return f"{status.st_dev}:{status.st_ino}" if status.st_ino else os.path.realpath(path)
+    # Some network file systems number no files.
+    return f"{status.st_dev}:{status.st_ino}" if status.st_ino else os.path.normcase(os.path.realpath(path))

@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from verifier.classfile.header import Header
 from verifier.classfile.model import ClassFile
-from verifier.classfile.symbols import Symbol
+from verifier.classfile.symbols import NO_SYMBOL, Symbol
 from verifier.findings.budgets import MAX_CLASS_BYTES, limit_exceeded
 from verifier.findings.fault import Fault
 from verifier.findings.traits import UNREADABLE_CLASS
@@ -45,6 +45,8 @@ class Application:
     def __init__(self, parent: "Application | None") -> None:
         self.parent: Final = parent
         self.members: Final[list[ClassOrigin]] = []
+        # The member, if any, whose classes outside BOOT-INF and WEB-INF are loaded before this loader exists.
+        self.launcher: ClassOrigin | None = None
 
     def include(self, origin: ClassOrigin) -> None:
         origin.application = self
@@ -113,6 +115,22 @@ class FileSource(Source):
                 os.close(file)
         except OSError as error:
             raise unreadable(str(error.strerror)) from None
+
+
+@final
+class UnopenedSource(Source):
+    """Stands for the classes of an archive that cannot be opened."""
+
+    def __init__(self, label: str, fault: Fault) -> None:
+        super().__init__(NO_SYMBOL)
+        self._label = label
+        self._fault = fault
+
+    def label(self) -> str:
+        return self._label
+
+    def read(self) -> bytes:
+        raise self._fault
 
 
 def check_class_size(size: int) -> None:

@@ -1,5 +1,7 @@
 """Sorts loose class files into the package trees that they lie in."""
 
+# uncompiled
+
 import os
 from typing import Final, final
 

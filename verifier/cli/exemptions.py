@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from verifier.api.baselines import Baseline, baseline_lines, is_baseline_file
 from verifier.api.exempting import IgnoredRules, exempt
-from verifier.api.overwriting import file_identity
+from verifier.api.overwriting import identities
 from verifier.api.results import Report
 from verifier.cli.output import remark, write_lines
 from verifier.engine.session import Session
@@ -26,9 +26,9 @@ def apply_exemptions(
 def _checked(earlier: Report, report: Report) -> Report:
     if earlier.problems:
         raise InputError(f"--baseline: {earlier.problems[0]}")
-    inputs = {file_identity(path) for path in _files_of(report)} - {None}
-    for path in sorted(_files_of(earlier)):
-        if file_identity(path) in inputs:
+    inputs = identities(_files_of(report))
+    for identity, path in identities(sorted(_files_of(earlier))).items():
+        if identity in inputs:
             raise InputError(f"--baseline: {path} is also an input, and would excuse itself; compare with a copy")
     return earlier
 

@@ -1,5 +1,7 @@
 """Findings on classes of which the class path holds more than one copy."""
 
+# uncompiled
+
 from collections.abc import Callable
 from typing import Final
 

@@ -3,6 +3,7 @@
 # uncompiled
 
 import os
+import re
 
 from verifier.classfile import versions
 from verifier.classfile.names import package_of
@@ -12,13 +13,17 @@ from verifier.findings.fault import Fault
 from verifier.findings.records import WARNING, Finding
 from verifier.metainf.module_info import BAD_MODULE, ModuleDescriptor
 
+_PACKAGE_ROOT = re.compile(r"^(?:(?:BOOT|WEB)-INF/classes|META-INF/versions/\d+)/")
+
 
 def module_warnings(origin: ClassOrigin, release: int) -> list[Finding]:
     descriptors = [source for source in origin.module_descriptors if source.release <= release]
     if not descriptors or release < FIRST_VERSIONED_RELEASE:
         return []
     source = max(reversed(descriptors), key=lambda each: each.release)
-    raw = origin.packages() if isinstance(origin, Jar) else {package_of(each.name) for each in origin.classes}
+    # The launcher of an application is no part of its module.
+    classes = origin.application_classes if isinstance(origin, Jar) and origin.application_classes else origin.classes
+    raw = {package_of(each.name) for each in classes if each.release <= release}
     packages = {package.decode("utf-8", "replace") for package in raw}
     try:
         descriptor = ModuleDescriptor(source.read())
@@ -49,6 +54,6 @@ def _check(descriptor: ModuleDescriptor, origin: ClassOrigin, packages: set[str]
 def _without_files(origin: ClassOrigin, packages: set[str]) -> set[str]:
     """Any file makes a package of its folder."""
     if packages and isinstance(origin, Jar):
-        paths = [entry.path.decode("utf-8", "replace") for entry in origin.archive.entries()]
+        paths = [_PACKAGE_ROOT.sub("", entry.path.decode("utf-8", "replace")) for entry in origin.archive.entries()]
         return packages - {path.rpartition("/")[0] for path in paths if not path.endswith("/")}
     return {each for each in packages if not next(os.walk(os.path.join(origin.path, each)), ("", [], []))[2]}

@@ -18,10 +18,11 @@ from verifier.engine.environment import Environment
 from verifier.findings.records import Finding
 from verifier.frames.lattice import Lattice
 from verifier.links.resolver import Resolvers
+from verifier.loading.applications import scopes_of
 from verifier.loading.hierarchy import LoadedClass
 from verifier.loading.loader import Loader
 from verifier.loading.lookup import Lookup
-from verifier.loading.scopes import Scope, Scopes, versions_seen_by
+from verifier.loading.scopes import Scope, versions_seen_by
 
 _MOST_KEPT_PARSED: Final = 4_000
 # The classes of one archive are judged in a row, so its loader is soon of no more use.
@@ -64,9 +65,11 @@ class Session:
         self.excluded: Final = len(_visible(inputs.sources, release)) - len(self.sources) if exclude else 0
         if self.excluded and not self.sources:
             self.problems.append("--exclude leaves no class to check")
+        elif inputs.sources and not self.sources:
+            self.problems.append(f"every class lies in META-INF/versions, where Java {release} does not see it")
         _number(self.sources)
         self.jvm: Final = Jvm(release, enable_preview=environment.enable_preview, checks_limits=checks_limits)
-        scopes = Scopes(inputs, environment.class_path, environment.platform, release, self.files)
+        scopes = scopes_of(inputs, environment.class_path, environment.platform, release, self.files)
         self.lookup: Final = Lookup(inputs, scopes, self.jvm)
         self._class_files: Final = inputs.class_files
         self._loaders: Final[dict[Scope, list[Loader]]] = {}

@@ -7,10 +7,7 @@ from mypy_extensions import i64
 from verifier.classfile.names import package_of
 from verifier.classfile.reader import declared_name
 from verifier.classfile.symbols import Symbol, text_of
-from verifier.classpath.archive import OpenFiles
-from verifier.classpath.inputs import Inputs
 from verifier.classpath.jar import FIRST_VERSIONED_RELEASE, Jar
-from verifier.classpath.libraries import ClassPath
 from verifier.classpath.places import Folder, Index, Place
 from verifier.classpath.source import Application, ClassOrigin, Source
 from verifier.findings.fault import Fault
@@ -112,60 +109,22 @@ def versions_seen_by(release: i64) -> i64:
 
 @final
 class Scopes:
-    """One for each application. `shared` is that of the plain inputs, with the class path after them."""
+    """`shared` is that of the plain inputs, with the class path after them."""
 
-    def __init__(
-        self, inputs: Inputs, class_path: ClassPath, platform: Platform, release: i64, files: OpenFiles
-    ) -> None:
-        self._by_application: Final[dict[Application, Scope]] = {}
-        for application in inputs.applications:
-            members = ClassPath(files)
-            members.add_members(application)
-            parent = None if application.parent is None else self._by_application[application.parent]
-            places: list[Place] = [members]
-            places += [Folder(root) for root in inputs.trees.roots if root.application is application]
-            if parent is None:
-                places = [_index_of(inputs.in_memory), *places, class_path, _launchers(inputs)]
-            places.append(_ByDeclaredName(application))
-            exporting = _with_manifests(platform if parent is None else parent.platform, application)
-            scope = self._by_application[application] = Scope(exporting, places, parent, release)
-            scope.application = application
-            jars = members.jars + class_path.jars if parent is None else members.jars
-            scope.guards = [jar for jar in jars if jar.guards_packages]
-        self.shared: Final = self._by_application[inputs.applications[0]]
+    def __init__(self, shared: Scope) -> None:
+        self.shared: Final = shared
+        self.of_applications: Final[dict[Application, Scope]] = {}
+        self.of_launcher_classes: Final[dict[Source, Scope]] = {}
 
     def of(self, source: Source) -> Scope:
         origin = source.origin
         if origin is None or origin.application is None or origin.application.parent is None:
             return self.shared
-        return self._by_application[origin.application]
-
-
-def _index_of(sources: list[Source]) -> Index:
-    index = Index()
-    index.add_all([source for source in sources if source.name])
-    return index
-
-
-def _launchers(inputs: Inputs) -> Index:
-    """The classes at the root of an application's jar, which any class path with that jar on it would reach."""
-    index = Index()
-    for application in inputs.applications[1:]:
-        for jar in application.members[:1]:
-            if isinstance(jar, Jar) and jar.path and jar.defect is None and not jar.is_nested_library:
-                index.add_all(jar.classes)
-    return index
-
-
-def _with_manifests(platform: Platform, application: Application) -> Platform:
-    """`java -jar` exports what the jar's manifest asks for, and any input may be that jar."""
-    jars = [jar for jar in application.members if isinstance(jar, Jar) and not jar.is_nested_library]
-    exports = [export for jar in jars for export in jar.exports]
-    return platform.with_exports(exports) if exports else platform
+        return self.of_launcher_classes.get(source) or self.of_applications[origin.application]
 
 
 @final
-class _ByDeclaredName(Place):
+class ByDeclaredName(Place):
     """Loose files such as `0001.class`, which are read only once every other place has failed."""
 
     def __init__(self, application: Application) -> None:

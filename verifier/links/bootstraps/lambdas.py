@@ -73,9 +73,9 @@ def check_lambda(site: LambdaSite) -> LinkFault | None:
     why = _why_unusable(site) or _why_methods_differ(site) or _why_body_differs(site)
     if why:
         return call.fault(BAD_LAMBDA, why)
-    why = _why_no_class(site)
-    if why:
-        return call.fault(BAD_LAMBDA, why, _error_in_making_class(call.release))
+    fault = _check_lambda_class(site)
+    if fault is not None:
+        return fault
     interface = site.interface(0)
     found = find_member(call.resolver, interface, site.method_key(0))
     if found != NOT_FOUND and found & access.ABSTRACT:
@@ -135,7 +135,7 @@ def _why_not_instantiated(site: LambdaSite, erased: Symbol) -> str:
             advice = "" if is_reference(given) or not is_reference(wanted) else "; name its box instead"
             return f"{spell_type(given)} is not a subtype of {spell_type(wanted)}{advice}"
     given, wanted = result(instantiated), result(erased)
-    if converts(resolver, given, wanted) or (wanted == VOID and not is_strict):
+    if converts(resolver, given, wanted):
         return ""
     return f"the result {spell_type(given)} does not convert to {spell_type(wanted)}"
 
@@ -184,26 +184,28 @@ def _returns(site: LambdaSite, made: Descriptor, wanted: Descriptor) -> bool:
     return converts(site.call.resolver, made, wanted)
 
 
-def _why_no_class(site: LambdaSite) -> str:
+def _check_lambda_class(site: LambdaSite) -> LinkFault | None:
     """The factory takes these on trust, and the JVM then refuses the class that it writes."""
     for number in range(1 + site.marker_count):
         if site.interface(number).cls.header.is_sealed:
-            return f"{spell(site.interface(number).name)} is sealed, so no lambda can implement it"
+            why = f"{spell(site.interface(number).name)} is sealed, so no lambda can implement it"
+            return _refused_class(site.call, why, "IncompatibleClassChangeError")
     of_object = site.call.resolver.target(OBJECT).cls.header
     seen = IntMap() if site.bridge_count > 1 else None
     for number in range(1 + site.bridge_count):
         key = site.method_key(number)
+        if number > 0 and (key == site.method_key(0) or (seen is not None and seen.put(key, 1) != 0)):
+            why = f"the lambda would have {spell_key(key)} twice; list as bridges only its other descriptors, once each"
+            return _refused_class(site.call, why, "ClassFormatError")
         flags = of_object.flags_of(key)
         if flags != ABSENT and flags & access.FINAL:
-            return f"the lambda would override {spell_key(key)}, which is final in java/lang/Object"
-        if number > 0 and (key == site.method_key(0) or (seen is not None and seen.put(key, 1) != 0)):
-            return (
-                f"the lambda would have {spell_key(key)} twice; list as bridges only its other descriptors, once each"
-            )
-    return ""
+            why = f"the lambda would override {spell_key(key)}, which is final in java/lang/Object"
+            return _refused_class(site.call, why, "VerifyError")
+    return None
 
 
-def _error_in_making_class(release: i64) -> str | None:
-    if release >= _MAKES_HIDDEN_CLASSES:
-        return "InternalError"
-    return "ClassFormatError" if release >= _CHECKS_INSTANTIATION else None
+def _refused_class(call: BootstrapCall, why: str, error: str) -> LinkFault:
+    """Java 8 wraps the JVM's error in a BootstrapMethodError, and recent releases in an InternalError."""
+    if call.release >= _MAKES_HIDDEN_CLASSES:
+        return call.fault(BAD_LAMBDA, why, "InternalError")
+    return call.fault(BAD_LAMBDA, why, error if call.release > 8 else None)

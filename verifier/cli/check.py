@@ -56,7 +56,7 @@ _IS_COMPILED = not str(sys.modules["verifier.rules.state"].__file__).endswith(".
 @click.option("--write-baseline", type=click.Path(), metavar="FILE", help="Write today's findings for --baseline.")
 @click.option(
     "--lint", multiple=True, metavar="RULE",
-    help="Also warn of oversized-limits, unreachable-code, malformed-signature, or all.",
+    help="Also warn by this lint rule, or by all. `verify rules` lists them.",
 )  # fmt: skip
 @click.option("--strict/--no-strict", help="Fail on warnings too.")
 @click.option(

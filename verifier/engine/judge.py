@@ -87,8 +87,10 @@ def judge_outcomes(
         findings = with_copies_named(session, subject, findings, lambda again: _findings_of(session, again, checks))
     if checks.lints:
         from verifier.lint.checks import lint
+        from verifier.lint.linted import Linted
 
-        findings += lint(cls, checks.lints)
+        linted = Linted(cls, subject.source, session.resolvers.of(subject.loader), session.lookup)
+        findings += lint(linted, checks.lints)
     methods = method_results(measure(cls), findings) if checks.with_methods else ()
     file = source_file(cls) if findings or absence.needs else None
     return Judgement(text_of(cls.name), tuple(findings), methods, file, tuple(supertypes), absence)

@@ -3,6 +3,14 @@
 # uncompiled
 
 import re
+from collections.abc import Iterator
+
+from verifier.classfile.attributes import SIGNATURE, Attributes
+from verifier.classfile.model import Member
+from verifier.classfile.symbols import text_of
+from verifier.classfile.versions import JAVA_5
+from verifier.findings.records import WARNING, Finding
+from verifier.lint.linted import Linted
 
 _NAME = r"[^.;\[/<>:]+"
 _SIMPLE_TYPE = re.compile(rf"\[*(?:[BCDFIJSZ]|T{_NAME};)")
@@ -98,3 +106,18 @@ def first_error(signature: str, kind: str) -> int | None:
     except _Malformed:
         return parser.at
     return None
+
+
+def malformed_signatures(linted: Linted) -> Iterator[Finding]:
+    cls = linted.cls
+    owners: list[tuple[str, Member | None]] = [("class", None)]
+    owners += [("field", field) for field in cls.fields] + [("method", method) for method in cls.methods]
+    for kind, member in owners if cls.major >= JAVA_5 else []:
+        table = Attributes(cls.pool, cls.attributes_at if member is None else member.attributes_at)
+        if (member is None or member.fault is None) and table.advance_to(SIGNATURE):
+            signature = cls.pool.text(table.u2(0))
+            if (position := first_error(signature, kind)) is not None:
+                whose = f"field {text_of(member.name)}" if member and kind == "field" else f"the {kind}"
+                message = f'the generic signature of {whose}, "{signature}", goes wrong at character {position + 1}'
+                method = member.label() if member and kind == "method" else None
+                yield Finding("malformed-signature", WARNING, message, method, found=signature)

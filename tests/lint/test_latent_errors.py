@@ -1,0 +1,69 @@
+"""The lints for classes that verify and link, but throw later."""
+
+import pytest
+from support.samples import class_bytes, rules
+
+from verifier.api import verify
+
+NEW = "new java/lang/Object, dup, invokespecial java/lang/Object.<init>()V"
+RUN = "invokeinterface java/lang/Runnable.run()V"
+BLANK = 'ldc "", invokevirtual java/lang/String.isBlank()Z'
+
+
+def count(rule, text, version=49):
+    found = rules(verify(class_bytes(text, version), lint=[rule]).classes[0])
+    assert set(found) <= {rule}
+    return len(found)
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        (f"{NEW}, astore_2, lconst_0, aload_2, dup_x2, pop, pop2, {RUN}", 1),
+        (f"aload_1, {RUN}", 1),
+        (f"iconst_0, newarray int, {RUN}", 1),
+        (f"aload_0, {RUN}", 0),
+        (f"{NEW}, checkcast java/lang/Runnable, {RUN}", 0),
+        (f"{NEW}, aload_0, ifnull a, pop, aload_0\na: {RUN}", 0),
+        (f"aload_1, instanceof java/lang/Runnable, ifeq a, aload_1, {RUN}\na: nop", 0),
+        (f"new lib/Absent, dup, invokespecial lib/Absent.<init>()V, {RUN}", 0),
+    ],
+)
+def test_a_receiver_is_reported_only_if_its_class_is_certain(code, expected):
+    text = f"class Case\nmethod static f(Ljava/lang/Object;Ljava/lang/String;)V\n{code}\nreturn"
+    assert count("receiver-lacks-interface", text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("inner Case of Outer as C\nclass Outer\ninner Case of Outer as C", 0),
+        ("inner Case of Outer as C\nclass Outer", 1),
+        ("inner Case of Absent as C", 0),
+        ("inner Case\nenclosing Outer\nclass Outer\ninner Case of Outer as C", 1),
+        ("inner Case\nenclosing Outer f()V\nclass Outer\ninner Case\nmethod native f()V", 0),
+        ("inner Case\nenclosing Outer f()V\nclass Outer\ninner Case\nmethod native f()I", 1),
+        ('method native f(I)V\nparameter "a.b"', 1),
+        ("method native f(I)V\nparameter 0x0001 a", 1),
+        ("method native f(I)V\nattribute RuntimeVisibleParameterAnnotations 00", 1),
+    ],
+)
+def test_what_reflection_reads(text, expected):
+    assert count("bad-reflection-attribute", f"class Case\n{text}") == expected
+
+
+@pytest.mark.parametrize(
+    ("code", "version", "expected"),
+    [
+        (BLANK, 54, 1),
+        (BLANK, 55, 0),
+        ("ldc class java/lang/Module", 52, 1),
+        ("ldc handle invokevirtual java/lang/String.isBlank()Z", 52, 1),
+        ("aconst_null, invokevirtual Case.getFirst()Ljava/lang/Object;", 61, 1),
+        ("aconst_null, invokevirtual Case.size()I", 49, 0),
+        (f"a: {BLANK}\nb: return\nc: pop\ncatch java/lang/NoSuchMethodError from a to b using c", 49, 0),
+    ],
+)
+def test_the_class_version_says_which_api_may_be_used(code, version, expected):
+    text = f"class Case extends java/util/ArrayList\nmethod static f()V\n{code}\nreturn"
+    assert count("newer-api", text, version) == expected

@@ -4,6 +4,7 @@ import itertools
 import os
 import shutil
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
@@ -59,13 +60,29 @@ class Benchmark:
             "Other jars": self.unseen,
             "Spark": self.spark,
         }
-        table("Input", "Classes", "`verify`", *timing.PEERS.values(), "Lead")
+        table("Input", "Classes", "`--no-links`", "Default", *timing.PEERS.values(), "Lead without links", "Lead")
         for name, paths in inputs.items():
             if paths:
-                commands = [[VERIFY, *paths], *(self.java.verifier(peer, paths) for peer in timing.PEERS)]
-                ours, *theirs = timing.race(commands, self.runs * (1 if len(paths) > 1 else 3))
-                row(name, f"{len(api.verify(paths, jobs=None).classes):,}", ours, *theirs, f"{min(theirs) / ours:.2f}x")
+                commands = [[VERIFY, "--no-links", *paths], [VERIFY, *paths]]
+                commands += [self.java.verifier(peer, paths) for peer in timing.PEERS]
+                times = timing.race(commands, self.runs * (1 if len(paths) > 1 else 3))
+                leads = [f"{min(times[2:]) / ours:.2f}x" for ours in times[:2]]
+                row(name, f"{api.verify(paths, links=False, jobs=None).size:,}", *times, *leads)
         print(f"\nSpark, peak memory of all processes: {timing.peak_megabytes([VERIFY, *self.spark]):.0f} MB")
+
+    def links(self):
+        table("Input", "`verify`", "`jdeps --missing-deps`", "Animal Sniffer", "Lead")
+        for name, paths in ("Guava", [GUAVA]), ("Other jars", self.unseen):
+            if paths:
+                commands = [[VERIFY, *paths], self.java.jdeps(paths), self.java.sniffer(paths)]
+                subprocess.run(commands[-1], check=True, **timing.QUIET)  # It stops at a class newer than Java 10.
+                ours, *theirs = timing.race(commands, self.runs)
+                row(name, ours, *theirs, f"{min(theirs) / ours:.2f}x")
+
+    def jobs(self):
+        table("`--jobs`", "CPU time on Spark")
+        for jobs in (1, 2, 4, 16):
+            row(jobs, timing.cpu_seconds([VERIFY, "--jobs", str(jobs), *self.spark]))
 
     def cliffs(self):
         rejected = [(name, spoilt) for name, data in self.sample if (spoilt := workloads.broken(data))]
@@ -138,7 +155,7 @@ def _seconds(function, *arguments):
     return time.perf_counter() - start
 
 
-PARTS = ["peers", "cliffs", "commands", "fix", "api", "shapes"]
+PARTS = ["peers", "links", "jobs", "cliffs", "commands", "fix", "api", "shapes"]
 
 
 @click.command(help=__doc__)

@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 ASM = "/usr/share/java/asm-all.jar"
+SNIFFER = "/usr/share/java/animal-sniffer.jar"
 PEERS = {"hotspot": "HotSpot", "classfile": "ClassFile.verify", "asm": "ASM"}
 # The fastest settings found: the optimising compiler pays only for Java code on long runs.
 SHORT_RUN = ["-XX:+UseSerialGC", "-Xmn512m", "-XX:MetaspaceSize=4g", "-XX:TieredStopAtLevel=1"]
@@ -18,14 +19,24 @@ class Java:
     def __init__(self, jdk, scratch):
         self.jdk, self.classes = jdk, scratch / "peers"
         sources = Path(__file__).parent.glob("*.java")
-        subprocess.run([jdk / "bin/javac", "-cp", ASM, "-d", self.classes, *sources], check=True)
+        subprocess.run([jdk / "bin/javac", "-cp", f"{ASM}:{SNIFFER}", "-d", self.classes, *sources], check=True)
 
     def command(self, flags, main, *arguments):
-        return [self.jdk / "bin/java", *flags, "-cp", f"{self.classes}:{ASM}", main, *arguments]
+        return [self.jdk / "bin/java", *flags, "-cp", f"{self.classes}:{ASM}:{SNIFFER}", main, *arguments]
 
     def verifier(self, peer, inputs, class_path=""):
         is_long = peer != "hotspot" and sum(map(os.path.getsize, inputs)) > 100e6
         return self.command(LONG_RUN if is_long else SHORT_RUN, "Verdicts", peer, class_path, *inputs)
+
+    def jdeps(self, inputs):
+        return [self.jdk / "bin/jdeps", "--multi-release", "base", "--missing-deps", *inputs]
+
+    def sniffer(self, inputs):
+        """Its users download the platform's signature, so making that is not timed."""
+        signature = self.classes / "platform.signature"
+        if not signature.exists():
+            subprocess.run(self.command(SHORT_RUN, "Sniff", "build", signature), check=True, **QUIET)
+        return self.command(SHORT_RUN, "Sniff", "check", signature, *inputs)
 
 
 def race(commands, runs):
@@ -38,6 +49,14 @@ def race(commands, runs):
             times.append(time.perf_counter() - start)
             assert status in (0, 1, 3), f"status {status} from {command[:6]}"
     return [statistics.median(times) for times in seconds]
+
+
+def cpu_seconds(command):
+    """Of a process and its children."""
+    before = os.times()
+    subprocess.run(command, **QUIET)
+    after = os.times()
+    return after.children_user + after.children_system - before.children_user - before.children_system
 
 
 def peak_megabytes(command):

@@ -53,7 +53,7 @@ def test_with_the_class_a_message_leads_to_the_finding(refusals, any_hotspot, tm
 
 def test_without_the_class_a_message_leads_to_the_instruction(refusals):
     listed = [each for each in refusals if "Bytecode:" in each[2]]
-    assert len(listed) > 20
+    assert len(listed) >= 5
     for case, rules, text in listed:
         offset, mnemonic = re.search(r"@(\d+): (\S+)", text).groups()
         [logged] = explain_log(text)

@@ -12,7 +12,7 @@ from itertools import takewhile
 
 from verifier.classfile.binary import u2
 from verifier.classfile.damage import slips
-from verifier.classfile.damage.outline import COUNT_AT, Outline, Part, patched
+from verifier.classfile.damage.anatomy import COUNT_AT, Anatomy, Part, patched
 from verifier.classfile.damage.users import first_user
 from verifier.classfile.dialect import Jvm
 from verifier.classfile.model import ClassFile, Member
@@ -37,52 +37,52 @@ def placed(data: bytes, jvm: Jvm, fault: Fault, *, with_code: bool) -> Fault:
             return again.message == fault.message
         return False
 
-    outline = Outline(data, jvm)
-    if (index := _faulty_constant(outline, fault)) is not None:
-        user = first_user(outline, index)
-        return _with_place(fault, outline, outline.constant(index), *([f"it is used in {user}"] if user else []))
+    anatomy = Anatomy(data, jvm)
+    if (index := _faulty_constant(anatomy, fault)) is not None:
+        user = first_user(anatomy, index)
+        return _with_place(fault, anatomy, anatomy.constant(index), *([f"it is used in {user}"] if user else []))
     if fault.rule == "duplicate-member":
-        firsts = {part.words: part for part in reversed(outline.members)}
-        return _with_place(fault, outline, next((p for p in outline.members if firsts[p.words] != p), outline.parts[0]))
+        firsts = {part.words: part for part in reversed(anatomy.members)}
+        return _with_place(fault, anatomy, next((p for p in anatomy.members if firsts[p.words] != p), anatomy.parts[0]))
     needed = bisect_left(range(len(data)), True, key=lambda length: recurs(data[:length]))
-    parts = outline.parts if outline.has_pool and needed > outline.pool.end else _pool_parts(outline)
+    parts = anatomy.parts if anatomy.has_pool and needed > anatomy.pool.end else _pool_parts(anatomy)
     last = bisect_left(parts, needed, key=lambda part: part.start) - 1
     part = parts[last]
     if part.name != NO_SYMBOL and fault.rule != "truncated-class":
         holder = next(number for number in range(last, -1, -1) if parts[number].name == NO_SYMBOL)
-        part = _faulty_attribute(outline, parts[holder : last + 1], recurs)
-    return _with_place(fault, outline, part)
+        part = _faulty_attribute(anatomy, parts[holder : last + 1], recurs)
+    return _with_place(fault, anatomy, part)
 
 
 def method_faults(cls: ClassFile) -> dict[Member, Fault]:
     """The faults that the reader noted on methods. The first few are placed."""
     faults = {method: method.fault for method in cls.methods if method.fault is not None}
-    outline = Outline(cls.data, cls.dialect.jvm)
+    anatomy = Anatomy(cls.data, cls.dialect.jvm)
     for method in list(faults)[:_MOST_METHODS]:
-        faults[method] = _placed_in_method(outline, cls.methods.index(method), method.start, faults[method])
+        faults[method] = _placed_in_method(anatomy, cls.methods.index(method), method.start, faults[method])
     return faults
 
 
-def _placed_in_method(outline: Outline, number: int, start: int, fault: Fault) -> Fault:
+def _placed_in_method(anatomy: Anatomy, number: int, start: int, fault: Fault) -> Fault:
     def recurs(copy: bytes) -> bool:
         try:
-            again = read_unplaced(copy, outline.pool.dialect.jvm, with_code=True).methods[number].fault
+            again = read_unplaced(copy, anatomy.pool.dialect.jvm, with_code=True).methods[number].fault
         except Fault:
             return False
         return again is not None and again.message == fault.message
 
-    first = bisect_left(outline.parts, start, key=lambda part: part.start)
-    held = takewhile(lambda part: part.name != NO_SYMBOL, outline.parts[first + 1 :])
-    return _with_place(fault, outline, _faulty_attribute(outline, [outline.parts[first], *held], recurs))
+    first = bisect_left(anatomy.parts, start, key=lambda part: part.start)
+    held = takewhile(lambda part: part.name != NO_SYMBOL, anatomy.parts[first + 1 :])
+    return _with_place(fault, anatomy, _faulty_attribute(anatomy, [anatomy.parts[first], *held], recurs))
 
 
-def _pool_parts(outline: Outline) -> list[Part]:
-    return [Part(COUNT_AT, "constant_pool_count"), *map(outline.constant, outline.constants())]
+def _pool_parts(anatomy: Anatomy) -> list[Part]:
+    return [Part(COUNT_AT, "constant_pool_count"), *map(anatomy.constant, anatomy.constants())]
 
 
-def _faulty_constant(outline: Outline, fault: Fault) -> int | None:
+def _faulty_constant(anatomy: Anatomy, fault: Fault) -> int | None:
     """The one whose references have the fault. A member reference shares that of its NameAndType."""
-    pool = outline.pool
+    pool = anatomy.pool
 
     def has_it(index: int) -> bool:
         try:
@@ -91,24 +91,24 @@ def _faulty_constant(outline: Outline, fault: Fault) -> int | None:
             return own.message == fault.message
         return False
 
-    in_order = sorted(outline.constants(), key=lambda index: pool.tag(index) != NAME_AND_TYPE)
-    return next(filter(has_it, in_order), None) if outline.has_pool else None
+    in_order = sorted(anatomy.constants(), key=lambda index: pool.tag(index) != NAME_AND_TYPE)
+    return next(filter(has_it, in_order), None) if anatomy.has_pool else None
 
 
-def _faulty_attribute(outline: Outline, parts: list[Part], recurs: Callable[[bytes], bool]) -> Part:
+def _faulty_attribute(anatomy: Anatomy, parts: list[Part], recurs: Callable[[bytes], bool]) -> Part:
     """The last of a holder and its attributes that the fault needs. One is hidden by giving it the class's name."""
-    this_class = u2(outline.data, outline.pool.end + 2)
-    if outline.pool.tag(this_class) != CLASS:
+    this_class = u2(anatomy.data, anatomy.pool.end + 2)
+    if anatomy.pool.tag(this_class) != CLASS:
         return parts[0]
-    unknown = outline.pool.first(this_class)
+    unknown = anatomy.pool.first(this_class)
 
     def suffices(last: int) -> bool:
-        return recurs(patched(outline.data, {part.start: unknown for part in parts[last + 1 :]}))
+        return recurs(patched(anatomy.data, {part.start: unknown for part in parts[last + 1 :]}))
 
     return parts[bisect_left(range(len(parts) - 1), True, key=suffices)]
 
 
-def _with_place(fault: Fault, outline: Outline, part: Part, *remarks: str) -> Fault:
+def _with_place(fault: Fault, anatomy: Anatomy, part: Part, *remarks: str) -> Fault:
     place = f"see {part.words} at byte {part.start} ({part.start:#x})"
-    slip = slips.miscounted_pool(outline) or slips.wrong_index(outline, fault) or slips.moved_variable(outline, part)
+    slip = slips.miscounted_pool(anatomy) or slips.wrong_index(anatomy, fault) or slips.moved_variable(anatomy, part)
     return fault.reworded("; ".join([fault.message, place, *remarks, *filter(None, [slip])]))

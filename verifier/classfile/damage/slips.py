@@ -9,7 +9,7 @@ from typing import NamedTuple
 from verifier.classfile import attributes
 from verifier.classfile.binary import u2
 from verifier.classfile.code_reader import VARIABLE_SIZE
-from verifier.classfile.damage.outline import ATTRIBUTE_HEAD, COUNT_AT, Outline, Part, patched
+from verifier.classfile.damage.anatomy import ATTRIBUTE_HEAD, COUNT_AT, Anatomy, Part, patched
 from verifier.classfile.pool import CLASS, DOUBLE, LONG, TAG_NAMES, UTF8
 from verifier.classfile.symbols import NO_SYMBOL, Symbol
 from verifier.findings.fault import Fault
@@ -19,40 +19,40 @@ _MOST_RECOUNTS = 20
 _TWO_INDICES = "a long or double takes two indices"
 
 
-def miscounted_pool(outline: Outline) -> str | None:
+def miscounted_pool(anatomy: Anatomy) -> str | None:
     """Whether the rest of the file falls into place with another constant_pool_count."""
-    if outline.is_whole:
+    if anatomy.is_whole:
         return None
-    count = outline.pool.count
+    count = anatomy.pool.count
     reasons = {
         count - 1: "it is the last index plus one",
         count + 1: "it is the last index plus one",
-        _count_with_wide_constants(outline): f"{_TWO_INDICES}, and was probably counted as one",
+        _count_with_wide_constants(anatomy): f"{_TWO_INDICES}, and was probably counted as one",
     }
     for other, reason in reasons.items():
-        if other != count and 0 < other <= _LARGEST_COUNT and _recounted(outline, other).is_whole:
+        if other != count and 0 < other <= _LARGEST_COUNT and _recounted(anatomy, other).is_whole:
             return f"constant_pool_count is {count}, but the file fits {other}: {reason}"
     return None
 
 
-def _count_with_wide_constants(outline: Outline) -> int:
+def _count_with_wide_constants(anatomy: Anatomy) -> int:
     """Each longer count may bring more of them into view."""
-    declared = outline.pool.count
+    declared = anatomy.pool.count
     for _ in range(_MOST_RECOUNTS):
-        wide = sum(outline.pool.tag(index) in (LONG, DOUBLE) for index in outline.constants())
+        wide = sum(anatomy.pool.tag(index) in (LONG, DOUBLE) for index in anatomy.constants())
         count = min(declared + wide, _LARGEST_COUNT)
-        if count == outline.pool.count:
+        if count == anatomy.pool.count:
             break
-        outline = _recounted(outline, count)
+        anatomy = _recounted(anatomy, count)
     return count
 
 
-def _recounted(outline: Outline, count: int) -> Outline:
-    return Outline(patched(outline.data, {COUNT_AT: count}), outline.pool.dialect.jvm)
+def _recounted(anatomy: Anatomy, count: int) -> Anatomy:
+    return Anatomy(patched(anatomy.data, {COUNT_AT: count}), anatomy.pool.dialect.jvm)
 
 
-def wrong_index(outline: Outline, fault: Fault) -> str | None:
-    pool, index = outline.pool, fault.constant
+def wrong_index(anatomy: Anatomy, fault: Fault) -> str | None:
+    pool, index = anatomy.pool, fault.constant
     if index < 0:
         return None
     if index == 0:
@@ -66,7 +66,7 @@ def wrong_index(outline: Outline, fault: Fault) -> str | None:
     return None
 
 
-class _Row(NamedTuple):
+class _VariableRow(NamedTuple):
     name: int
     slot: int
     start: int
@@ -76,30 +76,30 @@ class _Row(NamedTuple):
         return f"in slot {self.slot} from {self.start} to {self.end}"
 
 
-def moved_variable(outline: Outline, part: Part) -> str | None:
+def moved_variable(anatomy: Anatomy, part: Part) -> str | None:
     """Whether a tool has moved a variable in one of the two tables only."""
     if part.name not in (attributes.VARIABLES, attributes.VARIABLE_TYPES):
         return None
-    number = bisect_right(outline.parts, part.start, key=lambda each: each.start)
-    around = [outline.parts[number - 1 :: -1], outline.parts[number:]]
+    number = bisect_right(anatomy.parts, part.start, key=lambda each: each.start)
+    around = [anatomy.parts[number - 1 :: -1], anatomy.parts[number:]]
     tables = [table for side in around for table in takewhile(lambda each: each.name != NO_SYMBOL, side)]
-    plain, typed = (_rows(outline, tables, name) for name in (attributes.VARIABLES, attributes.VARIABLE_TYPES))
+    plain, typed = (_rows(anatomy, tables, name) for name in (attributes.VARIABLES, attributes.VARIABLE_TYPES))
     matched = set(plain) & set(typed)
     moved = next((row for row in typed if row not in matched), None)
-    if moved is None or outline.pool.tag(moved.name) != UTF8:
+    if moved is None or anatomy.pool.tag(moved.name) != UTF8:
         return None
     namesakes = [row for row in plain if row.name == moved.name and row not in matched]
     if not namesakes:
         return None
     other = min(namesakes, key=lambda row: (row.slot != moved.slot, abs(row.start - moved.start)))
-    name = outline.pool.text(moved.name)
+    name = anatomy.pool.text(moved.name)
     return f'"{name}" is {moved.words()} in the LocalVariableTypeTable, but {other.words()} in the LocalVariableTable'
 
 
-def _rows(outline: Outline, tables: list[Part], name: Symbol) -> list[_Row]:
-    data = outline.data
+def _rows(anatomy: Anatomy, tables: list[Part], name: Symbol) -> list[_VariableRow]:
+    data = anatomy.data
     return [
-        _Row(u2(data, at + 4), u2(data, at + 8), u2(data, at), u2(data, at) + u2(data, at + 2))
+        _VariableRow(u2(data, at + 4), u2(data, at + 8), u2(data, at), u2(data, at) + u2(data, at + 2))
         for table in tables
         if table.name == name
         for at in range(table.start + ATTRIBUTE_HEAD + 2, table.end - VARIABLE_SIZE + 1, VARIABLE_SIZE)

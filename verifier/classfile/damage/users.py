@@ -8,7 +8,7 @@ from contextlib import suppress
 from verifier.classfile import attributes, optable
 from verifier.classfile import pool as tags
 from verifier.classfile.binary import u2
-from verifier.classfile.damage.outline import ATTRIBUTE_HEAD, Outline, Part
+from verifier.classfile.damage.anatomy import ATTRIBUTE_HEAD, Anatomy, Part
 from verifier.classfile.decoder import decode
 from verifier.findings.fault import Fault
 
@@ -24,27 +24,27 @@ _INDICES = {
 }
 
 
-def first_user(outline: Outline, index: int) -> str | None:
+def first_user(anatomy: Anatomy, index: int) -> str | None:
     """It may use the constant by way of a member reference."""
-    pool, wanted = outline.pool, {index}
-    for each in outline.constants():
+    pool, wanted = anatomy.pool, {index}
+    for each in anatomy.constants():
         is_member = tags.FIELDREF <= pool.tag(each) <= tags.INTERFACE_METHODREF
         is_dynamic = pool.tag(each) in (tags.DYNAMIC, tags.INVOKE_DYNAMIC)
         if (is_member and pool.first(each) == index) or ((is_member or is_dynamic) and pool.second(each) == index):
             wanted.add(each)
-    for part in outline.parts:
+    for part in anatomy.parts:
         with suppress(Fault, IndexError):
-            for user in _uses(outline, part, wanted):
+            for user in _uses(anatomy, part, wanted):
                 return user
     return None
 
 
-def _uses(outline: Outline, part: Part, wanted: set[int]) -> Iterator[str]:
+def _uses(anatomy: Anatomy, part: Part, wanted: set[int]) -> Iterator[str]:
     if part.name in _INDICES:
-        words = [u2(outline.data, at) for at in range(part.start + ATTRIBUTE_HEAD, part.end - 1, 2)]
+        words = [u2(anatomy.data, at) for at in range(part.start + ATTRIBUTE_HEAD, part.end - 1, 2)]
         if any(wanted.intersection(words[column]) for column in _INDICES[part.name]):
             yield part.words
-    elif part.name == attributes.CODE and (code := outline.code_in(part)).handlers_at <= part.end:
+    elif part.name == attributes.CODE and (code := anatomy.code_in(part)).handlers_at <= part.end:
         for each in decode(code):
             names_constant = optable.POOL_BYTE <= optable.encoding_of(each.opcode) <= optable.POOL_AND_DIMENSIONS
             if names_constant and each.operand in wanted:

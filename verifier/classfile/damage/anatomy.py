@@ -28,7 +28,7 @@ class Part(NamedTuple):
     end: int = 0
 
 
-class Outline:
+class Anatomy:
     """`parts` are those after the pool, in file order. It `is_whole` if they end where the file does.
 
     It `has_pool` if the reader gets as far as the references between constants.

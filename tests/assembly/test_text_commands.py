@@ -279,3 +279,16 @@ def test_limits_may_stand_in_either_order():
 
 def test_a_fraction_without_a_suffix_is_told_its_spellings():
     assert "write 1.5f for a float or 1.5d for a double" in cli(text_file("class A, field x:F = 1.5")).err
+
+
+def test_a_fault_in_one_method_excuses_no_frame_of_another():
+    path = text_file(WRONG + "method static g()V\ngoto on\non: frame int\nreturn\nmethod static h()V\nnoframes, goto 0")
+    assert rules_at(path) == [("operand-type", 7), ("frame-mismatch", 10), ("missing-frame", 14)]
+    explained = cli("explain", path, "g")
+    assert (explained.status, "g()V: rejected" in explained.out, "inferred" in explained.out) == (1, True, False)
+    assert "frames are inferred where a fault kept them" in cli("explain", path, "max").out
+
+
+def test_raw_bytes_give_their_line_to_each_instruction():
+    [method] = api.explain(text_file("class A\nmethod static f()V\nbytes 00*3\nreturn")).methods
+    assert method.lines == {0: 3, 1: 3, 2: 3, 3: 4}

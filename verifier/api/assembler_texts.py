@@ -91,15 +91,16 @@ def _finish(session: Session, text: AssembledText) -> TranslatedFile:
         obstacles = done.obstacles if int.from_bytes(cls.data[6:8]) > JAVA_6 else ()
         for method, offset, message in (*done.remarks, *obstacles):
             warnings.append(f"{text.path}:{lines.line_of(method, offset)}: {method}: {message}")
-        lacks_frames = bool(obstacles) and _fails_inference(session, _source(text.path, done.data), obstacles)
-        classes.append(TranslatedClass(done.data, lines, lacks_frames))
+        frameless = _failing_inference(session, _source(text.path, done.data), obstacles) if obstacles else ()
+        classes.append(TranslatedClass(done.data, lines, frameless))
     return TranslatedFile(text.path, tuple(classes), warnings=tuple(warnings))
 
 
-def _fails_inference(session: Session, source: TranslatedSource, obstacles: Sequence[Remark]) -> bool:
+def _failing_inference(session: Session, source: TranslatedSource, obstacles: Sequence[Remark]) -> tuple[str, ...]:
     """Where inference finds nothing wrong with a method that has no frames, it would pass what the JVM refuses."""
     findings = judge(session, source, Checks(infer=True)).findings
-    return {each.method for each in obstacles} <= {each.method for each in findings if each.severity == ERROR}
+    failing = {each.method for each in findings if each.severity == ERROR}
+    return tuple(each.method for each in obstacles if each.method in failing)
 
 
 def _source(path: str, data: bytes) -> TranslatedSource:

@@ -5,11 +5,10 @@ from functools import lru_cache
 
 from verifier.api.results import Report
 from verifier.api.sessions import in_use
-from verifier.classpath.translated import lacks_frames
 from verifier.diagnosis.cause import Cause
 from verifier.diagnosis.traces import Trace
-from verifier.drivers.choice import verify_methods
 from verifier.engine.advising import Adviser
+from verifier.engine.outcomes import verify_subject
 from verifier.findings.fault import Fault
 from verifier.findings.records import NO_SEQUELS, Finding
 from verifier.findings.traits import FRAMES, LIMIT_EXCEEDED, traits_of
@@ -31,10 +30,7 @@ def causes(report: Report, *, infer: bool = False) -> CauseFinder:
             subject = report.session.open(report.session.sources[position])
         except Fault:
             return lambda finding: None
-        infers = infer or report.is_inferred or lacks_frames(subject.source)
-        states = {
-            state.method.label(): state for state in verify_methods(subject.cls, subject.lattice, always_infer=infers)
-        }
+        states = {state.method.label(): state for state in verify_subject(subject, infer=infer or report.is_inferred)}
         trace_of = lru_cache(maxsize=1)(_trace)
         adviser = Adviser(report.session, subject)
         sequels = report.notable[position].sequels if position in report.notable else NO_SEQUELS

@@ -20,15 +20,22 @@ from verifier.classfile.names import package_of
 from verifier.classfile.symbols import text_of
 from verifier.classfile.tables import Variable, line_starts, source_file, variables
 from verifier.classpath.source import Source
-from verifier.classpath.translated import TextLines, TranslatedSource, at_text_lines, lacks_frames, text_file
+from verifier.classpath.translated import (
+    TextLines,
+    TranslatedSource,
+    at_text_lines,
+    frameless_methods,
+    text_file,
+    text_lines,
+)
 from verifier.diagnosis.cause import Cause
 from verifier.diagnosis.snapshots import Snapshot, snapshots
 from verifier.diagnosis.traces import Trace
-from verifier.drivers.choice import verify_methods
 from verifier.drivers.limits import measure
 from verifier.engine.advising import Adviser
 from verifier.engine.environment import Environment
 from verifier.engine.judge import Checks, judge, method_results, result_of
+from verifier.engine.outcomes import verify_subject
 from verifier.engine.session import Session, Subject
 from verifier.findings.fault import Fault, InputError, unknown_name
 from verifier.findings.records import ClassResult, Finding, MethodResult, verdict_of
@@ -82,7 +89,8 @@ class Explanation(NamedTuple):
     """`report` holds the class, with its own findings and those on the chosen methods.
 
     `verdict` is that on the whole class. `source_file` is the name that the class gives for its `source`.
-    `offset` is that of the location which was asked for. `other_classes` came from the same text.
+    `offset` is that of the location which was asked for. `other_classes` came from the same text. A fault kept
+    the assembler from computing frames for the `frameless` methods.
     """
 
     report: Report
@@ -93,6 +101,7 @@ class Explanation(NamedTuple):
     source: SourceText | None
     offset: int | None = None
     other_classes: Sequence[str] = ()
+    frameless: Sequence[str] = ()
 
     @property
     def result(self) -> ClassResult:
@@ -155,7 +164,8 @@ def explain_source(
     result = result_of(source, judgement._replace(findings=findings))
     text = _source_text(session, source, result, file, source_roots) if methods and file else None
     report = Report(session, [result], is_inferred=infer)
-    return Explanation(report, methods, verdict_of(judgement.findings), has_code, file, text, location.offset)
+    verdict, frameless = verdict_of(judgement.findings), frameless_methods(source)
+    return Explanation(report, methods, verdict, has_code, file, text, location.offset, frameless=frameless)
 
 
 def _source_text(
@@ -192,14 +202,11 @@ def _choose(cls: ClassFile, wanted: str) -> Member:
 def _explain_methods(
     subject: Subject, adviser: Adviser, chosen: set[Member], findings: list[Finding], *, infer: bool
 ) -> list[MethodExplanation]:
-    states, limits = (
-        verify_methods(subject.cls, subject.lattice, always_infer=infer or lacks_frames(subject.source)),
-        method_results(measure(subject.cls), findings),
-    )
+    states, limits = verify_subject(subject, infer=infer), method_results(measure(subject.cls), findings)
     by_method: dict[str | None, list[Finding]] = {}
     for finding in findings:
         by_method.setdefault(finding.method, []).append(finding)
-    text = subject.source.translated.lines if isinstance(subject.source, TranslatedSource) else None
+    text = text_lines(subject.source)
     return [
         _explain_method(Trace.again(state), adviser, result, by_method.get(state.method.label(), []), text)
         for state, result in zip(states, limits, strict=True)
@@ -235,8 +242,9 @@ def _explain_method(
 
 
 def _lines_in(text: TextLines, trace: Trace) -> dict[int, int]:
-    label = trace.state.method.label()
-    return {offset: text.line_of(label, offset) for offset in trace.instructions}
+    """One statement of raw bytes may hold many instructions."""
+    line, starts = text.methods.get(trace.state.method.label(), (text.declaration, {}))
+    return {offset: (line := starts.get(offset, line)) for offset in trace.instructions}
 
 
 def _frames_after(

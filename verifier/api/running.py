@@ -8,7 +8,7 @@ from verifier.api.results import FAILED, PASSED, UNDECIDED
 from verifier.api.run_library import SessionLibrary
 from verifier.api.sessions import Input
 from verifier.classfile.symbols import text_of
-from verifier.classpath.translated import TranslatedSource
+from verifier.classpath.translated import text_lines
 from verifier.drivers.limits import limit_of, measure
 from verifier.engine.environment import Environment
 from verifier.engine.session import Session
@@ -120,8 +120,7 @@ def _at_text_line(session: Session, ending: Ending) -> Ending:
     if location is None or not session.texts:
         return ending
     owner, _, method = location.method.partition(".")
-    source = session.find(owner)
-    lines = source.translated.lines if isinstance(source, TranslatedSource) else None
+    lines = text_lines(session.find(owner))
     if lines is None:
         return ending
     return ending._replace(location=location._replace(line=lines.line_of(method, location.step.offset)))

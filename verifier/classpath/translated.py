@@ -34,13 +34,13 @@ class TextLines(NamedTuple):
 class TranslatedClass(NamedTuple):
     """Without `lines`, the class's own line numbers hold.
 
-    One that `lacks_frames` has a fault that kept them from being computed. Inference finds that fault, whereas the
-    type checker would stop at a missing frame.
+    Each method in `frameless` has a fault that kept its frames from being computed. Inference finds that fault,
+    whereas the type checker would stop at a missing frame.
     """
 
     data: bytes
     lines: TextLines | None = None
-    lacks_frames: bool = False
+    frameless: tuple[str, ...] = ()
 
 
 class TranslatedFile(NamedTuple):
@@ -74,18 +74,21 @@ class TranslatedSource(Source):
         return self.translated.data
 
 
-def lacks_frames(source: Source) -> bool:
-    return isinstance(source, TranslatedSource) and source.translated.lacks_frames
+def frameless_methods(source: Source) -> tuple[str, ...]:
+    return source.translated.frameless if isinstance(source, TranslatedSource) else ()
+
+
+def text_lines(source: Source | None) -> TextLines | None:
+    return source.translated.lines if isinstance(source, TranslatedSource) else None
 
 
 def text_file(source: Source) -> str | None:
     """The name of the file whose lines count for this class, in place of its SourceFile."""
-    has_lines = isinstance(source, TranslatedSource) and source.translated.lines is not None
-    return os.path.basename(source.label()) if has_lines else None
+    return None if text_lines(source) is None else os.path.basename(source.label())
 
 
 def at_text_lines(source: Source, findings: tuple[Finding, ...]) -> tuple[Finding, ...]:
-    lines = source.translated.lines if isinstance(source, TranslatedSource) else None
+    lines = text_lines(source)
     if lines is None:
         return findings
     return tuple([each._replace(line=lines.line_of(each.method, each.offset)) for each in findings])

@@ -8,12 +8,12 @@ from verifier.classfile.model import ClassFile
 from verifier.classfile.symbols import NO_SYMBOL, text_of
 from verifier.classfile.tables import source_file
 from verifier.classpath.source import NOT_AN_INPUT, Source
-from verifier.classpath.translated import at_text_lines, lacks_frames, text_file
-from verifier.drivers.choice import verify_methods
+from verifier.classpath.translated import at_text_lines, text_file
 from verifier.drivers.limits import limit_of, measure
 from verifier.engine import wording
 from verifier.engine.copies import with_copies_named
 from verifier.engine.linking import linkage_of
+from verifier.engine.outcomes import verify_subject
 from verifier.engine.placement import placement_findings
 from verifier.engine.session import Session, Subject
 from verifier.findings.abridging import abridged
@@ -157,8 +157,7 @@ def method_results(states: list[MethodState], findings: list[Finding]) -> tuple[
 
 
 def _outcomes(subject: Subject, infer: bool) -> list[MethodState]:
-    infer = infer or lacks_frames(subject.source)
-    return verify_methods(subject.cls, subject.lattice, always_infer=infer, skips_passed=True)
+    return verify_subject(subject, infer=infer, skips_passed=True)
 
 
 def _own_findings(session: Session, subject: Subject, outcomes: list[MethodState]) -> list[Finding]:

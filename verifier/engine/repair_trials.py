@@ -7,7 +7,7 @@ from typing import Final, Literal, NamedTuple
 from verifier.classfile.model import ClassFile
 from verifier.classpath.archive import Entry
 from verifier.classpath.source import Source
-from verifier.classpath.translated import lacks_frames
+from verifier.classpath.translated import frameless_methods
 from verifier.engine.judge import Judgement, judge_outcomes, unread
 from verifier.engine.session import Session, Subject
 from verifier.engine.wording import method_finding
@@ -65,7 +65,7 @@ def fix_class(plan: RepairPlan, session: Session, source: Source) -> Attempt:
         subject = session.open(source)
     except Fault as fault:
         return Attempt(LEFT, unread(source, fault))
-    if lacks_frames(source):
+    if frameless_methods(source):
         plan = plan._replace(frames=True)  # A text's frames are always computed, and only that finds its fault.
     best = _best_trial(plan, session, subject)
     is_mended = best.grade <= (_Grade.ASSUMED if plan.allow_unresolved else _Grade.OPEN)

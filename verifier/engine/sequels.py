@@ -8,13 +8,12 @@ from verifier.classfile.attributes import Attributes
 from verifier.classfile.binary import u2
 from verifier.classfile.reader import read_pool
 from verifier.classpath.source import MemorySource, Source
-from verifier.classpath.translated import lacks_frames
 from verifier.drivers.carrying_on import carry_on
-from verifier.drivers.choice import verify_methods
 from verifier.engine import wording
 from verifier.engine.digests import Digests, digest_of
 from verifier.engine.judge import Checks, caller_for, format_findings, judge, judge_outcomes, stops_checking
 from verifier.engine.linking import linkage_of
+from verifier.engine.outcomes import verify_subject
 from verifier.engine.session import Session, Subject
 from verifier.findings.fault import Fault
 from verifier.findings.records import Finding, Sequel, Sequels
@@ -85,7 +84,7 @@ class _Inquest:
             self._unchecked = dict.fromkeys(self._stops, self._digests.whole)
             return
         subject, cls = self._subject, self._subject.cls
-        outcomes = verify_methods(cls, subject.lattice, always_infer=checks.infer or lacks_frames(subject.source))
+        outcomes = verify_subject(subject, infer=checks.infer)
         self._file(judge_outcomes(self._session, subject, outcomes, Checks(infer=checks.infer)).findings)
         self._file([wording.class_finding(fault) for fault in subject.loader.derivation_faults(subject.loaded)])
         for finding in format_findings(cls):

@@ -54,9 +54,11 @@ def basis(explanation: Explanation) -> str:
         return "no method has code" if not explanation.has_code else "no method's code can be read"
     if explanation.report.is_inferred:
         return "frames are inferred, without the declared ones"
-    if any(cls.lacks_frames for text in explanation.report.session.texts for cls in text.classes[:1]):
-        return "frames are inferred, since a fault kept them from being declared"
-    return "frames are inferred, as the JVM does for this class" if explanation.methods[0].is_inferred else ""
+    if not any(method.is_inferred for method in explanation.methods):
+        return ""
+    if explanation.frameless:
+        return "frames are inferred where a fault kept them from being declared"
+    return "frames are inferred, as the JVM does for this class"
 
 
 def notes(explanation: Explanation) -> Iterator[str]:

@@ -17,7 +17,8 @@ _BOXES: Final = {
 }  # fmt: skip
 _PRIMITIVES: Final = {box: primitive for primitive, box in _BOXES.items()}
 _WIDER: Final = {"B": "SIJFD", "S": "IJFD", "C": "IJFD", "I": "JFD", "J": "FD", "F": "D"}
-_ARRAY_INTERFACES: Final = (intern(b"Ljava/lang/Cloneable;"), intern(b"Ljava/io/Serializable;"))
+_CLONEABLE: Final = intern(b"Ljava/lang/Cloneable;")
+_SERIALIZABLE: Final = intern(b"Ljava/io/Serializable;")
 
 
 def boxed(type: Descriptor) -> Descriptor:
@@ -44,7 +45,7 @@ def is_subtype(resolver: Resolver, type: Descriptor, wanted: Descriptor) -> bool
     if names.is_array(type):
         if names.is_array(wanted):
             return is_subtype(resolver, element_of(type), element_of(wanted))
-        return wanted in _ARRAY_INTERFACES
+        return wanted == _CLONEABLE or wanted == _SERIALIZABLE
     if names.is_array(wanted):
         return False
     below, above = target_of(resolver, type), target_of(resolver, wanted)

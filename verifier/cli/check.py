@@ -34,29 +34,43 @@ _IS_COMPILED = not str(sys.modules["verifier.rules.state"].__file__).endswith(".
 @click.command("verify", cls=MainCommand, epilog=_EXAMPLES, no_args_is_help=True)
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...", shell_complete=complete_first_word)
 @environment_options
-@click.option("--infer/--no-infer", help="Let the graph analysis judge every class, ignoring StackMapTable.")
+@click.option("--infer/--no-infer", help="Verify from the code alone, and ignore the declared frames.")
 @click.option(
     "--links/--no-links", default=True,
-    help="Also resolve what each instruction names, as the JVM does when it first runs. On by default.",
+    help="Check that the classes, fields and methods that the code names exist and may be used. On by default.",
 )  # fmt: skip
 @format_option("text", "json", "sarif", "junit", "github")
-@click.option("--output", "-o", type=click.Path(), metavar="FILE", help="Write that format here; print text as usual.")
-@click.option("--source-root", multiple=True, type=click.Path(), metavar="DIR", help="Where the source files lie.")
+@click.option(
+    "--output",
+    "-o",
+    type=click.Path(),
+    metavar="FILE",
+    help="Write the chosen format to this file, and still print the text report.",
+)
+@click.option(
+    "--source-root",
+    multiple=True,
+    type=click.Path(),
+    metavar="DIR",
+    help="A folder of source files, so that findings can give their paths.",
+)
 @click.option("--allow-unresolved/--no-allow-unresolved", help="Do not fail for any missing class.")
 @allow_missing_option
 @exclude_option
 @click.option(
     "--ignore", multiple=True, metavar="RULE[:GLOB]",
-    help="Do not fail for this rule, or only in these classes or archives, as in missing-frame:old.jar.",
+    help="Do not fail for this rule. A GLOB limits that to some classes or archives, as in missing-frame:old.jar.",
 )  # fmt: skip
 @click.option(
     "--baseline", multiple=True, type=click.Path(), metavar="PATH",
-    help="Fail only on findings that this baseline file, JSON report or set of earlier classes did not have.",
+    help="Fail only on new findings. PATH is a baseline file, a JSON report, or an earlier copy of the classes.",
 )  # fmt: skip
-@click.option("--write-baseline", type=click.Path(), metavar="FILE", help="Write today's findings for --baseline.")
+@click.option(
+    "--write-baseline", type=click.Path(), metavar="FILE", help="Save the current findings, for use with --baseline."
+)
 @click.option(
     "--lint", multiple=True, metavar="RULE",
-    help="Also warn by this lint rule, or by all. `verify rules` lists them.",
+    help="Turn on this optional warning, or 'all' of them. `verify rules` lists them.",
 )  # fmt: skip
 @click.option("--strict/--no-strict", help="Fail on warnings too.")
 @click.option(

@@ -18,7 +18,7 @@ from verifier.report.crosscheck import render, render_json
     "--runs", type=click.IntRange(1, 1_000_000), default=DEFAULT_RUNS, metavar="N",
     help=f"Run each method with N seeds. Default: {DEFAULT_RUNS}.",
 )  # fmt: skip
-@click.option("--only", default="", metavar="TEXT", help="Only methods with this in their name, as in p/A.run(J)I.")
+@click.option("--only", default="", metavar="TEXT", help="Run only methods whose name contains TEXT.")
 @click.option("--allow-unresolved", is_flag=True, help="Do not fail for missing classes.")
 @allow_missing_option
 @exclude_option
@@ -37,7 +37,7 @@ def command(
     format: str,
     jobs: int | None,
 ) -> int:
-    """Run every method on generated values, and hold each concrete frame against the inferred one."""
+    """Test verify itself: run every method on random values, and compare them with the types that it inferred."""
     with progress_bar() as progress:
         result = crosscheck(
             paths, environment, seed=seed, runs=runs, only=only, exclude=exclude, jobs=jobs, progress=progress

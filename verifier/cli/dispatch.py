@@ -14,11 +14,11 @@ if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
 SUBCOMMANDS = {
-    "limits": "Declared against computed max_stack and max_locals; slot reuse.",
-    "explain": "The typed frame at each instruction; the control-flow graph.",
+    "limits": "Compute max_stack and max_locals, and show how slots are used.",
+    "explain": "Show the types at each instruction, or explain a VerifyError.",
     "fix": "Rewrite the limits and, on request, the frames.",
-    "run": "Execute a method on the concrete interpreter.",
-    "crosscheck": "Hold concrete runs against the inferred frames.",
+    "run": "Run a method on the built-in interpreter.",
+    "crosscheck": "Test the verifier's types against real values.",
     "dis": "Print a class as assembler text.",
     "asm": "Turn assembler text into classes.",
     "rules": "List the rules, or explain one.",

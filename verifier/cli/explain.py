@@ -45,7 +45,7 @@ _ZIP_MAGIC = b"PK\3\4"
 @format_option(*_RENDERERS)
 @click.option("--output", "-o", type=click.Path(), metavar="FILE", help="Write to this file.")
 @click.option("--infer", is_flag=True, help="Show the frames that the code alone gives, ignoring StackMapTable.")
-@click.option("--links/--no-links", default=True, help="Also resolve what each instruction names. On by default.")
+@click.option("--links/--no-links", default=True, help="Check that what the code names exists. On by default.")
 @click.option(
     "--source-root",
     multiple=True,

@@ -23,7 +23,7 @@ Examples:
 @click.command("fix", no_args_is_help=True, epilog=_EXAMPLES)
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
 @click.option(
-    "--output", "-o", "out", type=click.Path(), metavar="OUT", help="The copy to write; a folder for several."
+    "--output", "-o", "out", type=click.Path(), metavar="OUT", help="The copy to write. With several inputs, a folder."
 )
 @click.option("--in-place", is_flag=True, help="Change the inputs themselves.")
 @click.option("--dry-run", is_flag=True, help="List the changes, and write nothing.")
@@ -34,7 +34,7 @@ Examples:
 @click.option("--compact-locals", is_flag=True, help="Also renumber slots to lower max_locals. Implies --frames.")
 @click.option(
     "--allow-unresolved", is_flag=True,
-    help="Do not fail for missing classes, and write frames whose types only they could confirm.",
+    help="Do not fail for missing classes. Where a frame depends on one, go by how the code uses the value.",
 )  # fmt: skip
 @click.option("--verbose", "-v", is_flag=True, help="List the changes, and every error.")
 @environment_options

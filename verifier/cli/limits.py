@@ -25,7 +25,7 @@ _RENDERERS = {"text": render_text, "json": render_json, "csv": render_csv}
 @click.command("limits", epilog=_EXAMPLES, no_args_is_help=True)
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
 @click.option("--all", is_flag=True, help="List every method, not only those that differ. The default for one class.")
-@click.option("--exact", is_flag=True, help="Fail for a limit that is too large, too.")
+@click.option("--exact", is_flag=True, help="Also fail if a limit is larger than needed.")
 @click.option("--slots", is_flag=True, help="Show what lives in each slot, and what renumbering would save.")
 @format_option(*_RENDERERS)
 @exclude_option

@@ -18,26 +18,26 @@ Command = Callable[..., int]
 _ENVIRONMENT_OPTIONS = [
     click.option(
         "--class-path", "-cp", "-classpath", "--classpath", "class_path", multiple=True, metavar="PATHS",
-        help="Where to look classes up, as java reads it (dir/* too). They are not verified.",
+        help="Where to find the classes that the inputs need. Written as for java, dir/* included.",
     ),
     click.option(
         "--jdk", type=click.Path(), metavar="HOME",
-        help="Judge for this JDK's release, with its own classes.",
+        help="Give the answer of the JDK in this folder. It is read, but not run.",
     ),
     click.option(
         "--release", type=click.IntRange(1, 65_491), metavar="N",
-        help="Judge for Java N: its class versions, its platform's classes and its checks.",
+        help="Give the answer of Java N. No JDK is needed.",
     ),
-    click.option("--enable-preview/--no-enable-preview", help="With --release, accept that release's preview classes."),
+    click.option("--enable-preview/--no-enable-preview", help="With --release, accept its preview features."),
     click.option(
         "--add-exports", multiple=True, metavar="MODULE/PACKAGE=ALL-UNNAMED",
         help="Allow the use of an internal package of the JDK, as java does.",
     ),
     click.option(
-        "--add-opens", multiple=True, metavar="MODULE/PACKAGE=ALL-UNNAMED", help="The same: an open one is exported."
+        "--add-opens", multiple=True, metavar="MODULE/PACKAGE=ALL-UNNAMED", help="The same as --add-exports."
     ),
     click.option(
-        "--add-modules", multiple=True, metavar="MODULES", help="Resolve these modules of the JDK too, as java does."
+        "--add-modules", multiple=True, metavar="MODULES", help="Add these modules of the JDK, as java does."
     ),
     click.option(
         "--config", type=click.Path(), metavar="FILE", is_eager=True, expose_value=False, callback=apply_settings,
@@ -45,13 +45,13 @@ _ENVIRONMENT_OPTIONS = [
     ),
     click.option(
         "--unset", multiple=True, metavar="KEY", expose_value=False, callback=unset_settings,
-        help="Leave out this key of the settings file.",
+        help="Ignore this key of the settings file.",
     ),
 ]  # fmt: skip
 _ENVIRONMENT_PARAMETERS = ("class_path", "jdk", "release", "enable_preview", "add_exports", "add_opens", "add_modules")
 
 jobs_option = click.option(
-    "--jobs", "-j", type=click.IntRange(min=1), metavar="N", help="Use at most N processes. Default: one a core."
+    "--jobs", "-j", type=click.IntRange(min=1), metavar="N", help="Use at most N processes. Default: one per core."
 )
 exclude_option = click.option(
     "--exclude", multiple=True, metavar="GLOB", help="Skip classes whose name or path matches, as in com/acme/gen/*."

@@ -61,7 +61,7 @@ def command(
     max_memory: int,
     format: str,
 ) -> int:
-    """Execute a method, by default main, on the concrete interpreter.
+    """Execute a method, by default main, on the built-in interpreter.
 
     CLASS is a class file, a .java or .jasm file, or a class's name on the class path, which by default is the
     current folder. For another class of a .java or .jasm file, give METHOD as Node.size.

@@ -13,14 +13,14 @@ _MOST_ALIKE = 4
 _PAGE_HEAD = """\
 # Rules
 
-Every finding names one of these rules; `verify rules NAME` prints its entry. So does any of the JVM's phrases \
-that are listed here, in which `...` stands for any text. The examples are in the \
-[assembler's syntax](assembler.md).
+Every finding names one of these rules; `verify rules NAME` prints its entry. In place of NAME you can give \
+the words of the JVM's error, which each entry lists; there, `...` stands for any text. Each example breaks its \
+rule, and is written in the [assembler's syntax](assembler.md).
 
 | Kind | Meaning |
 |---|---|
-| error | The JVM refuses the class |
-| unresolved | The verdict stays open |
+| error | The JVM refuses the class, or throws an error when the code runs |
+| unresolved | `verify` cannot tell whether the JVM accepts the class |
 | warning | The verdict is not affected; `--strict` fails on it |
 | lint | A warning that is given only with `--lint NAME` or `--lint all` |
 

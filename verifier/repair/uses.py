@@ -23,7 +23,7 @@ from verifier.rules.members import member_effect, names_member
 from verifier.rules.protection import check_protected
 from verifier.rules.state import MethodState
 
-_PROTECTED_IN_OBJECT: Final = (intern(b"clone"), intern(b"finalize"))
+_PROTECTED_IN_OBJECT: Final = [intern(b"clone"), intern(b"finalize")]  # mypyc cannot read a Final tuple of i64.
 _STEPS_PER_MEMBER: Final = 60
 
 

@@ -24,6 +24,15 @@ def test_a_lattice_of_interfaces_is_walked_once():
     assert rules(verify(class_bytes(text)).classes[0]) == ["no-such-field", "unimplemented-method"]
 
 
+def test_the_nearest_member_is_found_in_a_deep_hierarchy():
+    text = "class C0\nmethod static native f()V\nclass C100 extends C99\nmethod private static native f()V\n"
+    for n in [*range(599, 100, -1), *range(99, 0, -1)]:
+        text += f"class C{n} extends C{n - 1}\nmethod static g()V\ninvokestatic C{n}.f()V\nreturn\n"
+    report = verify(class_bytes(text))
+    assert {each.name for each in report.classes if each.verdict != "ok"} == {f"C{n}" for n in range(101, 600)}
+    assert {finding.target for _, finding in report.findings()} == {"C100.f()V"}
+
+
 def test_only_so_many_unmet_methods_are_reported():
     methods = "".join(f"method public abstract m{n}()V\n" for n in range(MOST_UNMET_METHODS + 10))
     result = verify(class_bytes(f"class Case implements Api\ninterface Api\n{methods}")).classes[0]

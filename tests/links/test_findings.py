@@ -7,7 +7,7 @@ import pytest
 from support.commands import cli
 from support.samples import REPO, class_bytes, jar, make, rules, verdicts, write_classes
 
-from verifier.api import Environment, verify, verify_class
+from verifier.api import Environment, asm_text, verify, verify_class
 
 BAD_CALL = "invokestatic java/lang/System.gcc()V"
 ABSENT_CALL = "invokestatic lib/Api.f()V"
@@ -100,6 +100,95 @@ def test_a_fault_in_a_bridge_or_a_nested_library_is_a_warning(tmp_path):
     own = jar(tmp_path / "b.war", {"WEB-INF/classes/Case.class": data})
     calls = [(nested,), (nested, "-cp", tmp_path), (nested, "--strict"), (own,)]
     assert [cli(*call).status for call in calls] == [0, 0, 1, 1]
+
+
+NEEDY_LIBRARY = """
+class public lib/Optional extends gone/Base
+class public lib/Thrower
+method static f(Lgone/Failure;)V
+aload_0, athrow
+class public lib/Heir extends lib/Thrower
+class public lib/Old extends java/rmi/activation/Activatable
+"""
+
+
+@pytest.mark.parametrize("release", [[], ["--release", "25"]])
+def test_what_a_nested_library_lacks_fails_only_the_heirs_in_the_application(tmp_path, classes, release):
+    folder = classes(NEEDY_LIBRARY)
+    entries = {f"lib/{path.name}": path.read_bytes() for path in (folder / "lib").iterdir()}
+    library = {"BOOT-INF/lib/lib.jar": jar(tmp_path / "lib.jar", entries).read_bytes()}
+
+    def application(superclass):
+        own = make(f"class Case extends {superclass}")
+        return [jar(tmp_path / "app.jar", library | {"BOOT-INF/classes/Case.class": own}), *release]
+
+    outcome = cli(*application("java/lang/Object"), "--format", "json")
+    assert outcome.status == 0
+    assert sorted(each["verdict"] for each in outcome.json["classes"]) == ["ok", *["unresolved"] * 4]
+    assert "3 missing classes allowed" in cli(*application("java/lang/Object")).out
+    assert cli(*application("java/lang/Object"), "--strict").status == 1
+    assert [cli(*application(each)).status for each in ("lib/Optional", "lib/Heir")] == [3, 3]
+
+
+def test_java_8_checks_no_access_among_the_old_classes_of_a_folder(classes, tmp_path):
+    caller = "version 48\n" + calling("invokestatic q/Old.f()V")
+    old = "class q/Old\nmethod private static f()V\nreturn"
+    together, mixed = classes(caller + old, "together"), classes(f"{caller}version 49\n{old}", "mixed")
+    apart = [classes(caller, "one"), classes(f"version 48\n{old}", "other")]
+    entries = {f"WEB-INF/classes/{name}": (together / name).read_bytes() for name in ("Case.class", "q/Old.class")}
+    calls = [[together], [mixed], apart, [jar(tmp_path / "a.war", entries)]]
+    assert [cli(*call, "--release", "8").status for call in calls] == [0, 1, 1, 1]
+    assert cli(together, "--release", "11").status == 1
+
+
+BOOTSTRAP = "Case.link([Ljava/lang/Object;)Ljava/lang/invoke/CallSite;"
+INVOKE, SET = "java/lang/invoke/MethodHandle.invoke", "java/lang/invoke/VarHandle.set"
+
+
+@pytest.mark.parametrize(
+    ("code", "most", "error"),
+    [
+        ("ldc methodtype TYPE", 255, "IllegalArgumentException"),
+        ("ldc handle invokestatic Case.g TYPE\nreturn\nmethod static g TYPE", 254, "IllegalArgumentException"),
+        ("ldc handle invokevirtual Case.g TYPE\nreturn\nmethod g TYPE", 253, "IllegalArgumentException"),
+        (f"ldc handle invokevirtual {INVOKE} TYPE", 253, "IllegalArgumentException"),
+        (f"ldc handle invokevirtual {SET} TYPE", 253, "IllegalAccessError"),
+        (f"aconst_null, VALUES invokevirtual {INVOKE} TYPE", 254, "LinkageError"),
+        (f"aconst_null, VALUES invokevirtual {SET} TYPE", 253, "LinkageError"),
+        ("VALUES invokedynamic g TYPE {@link}", 254, "BootstrapMethodError"),
+        ("invokedynamic g()V {@link methodtype TYPE}", 255, "BootstrapMethodError"),
+    ],
+)
+def test_handles_have_room_for_only_so_many_slots(code, most, error):
+    def thrown(slots):
+        text = code.replace("VALUES", "iconst_0, " * slots).replace("TYPE", f"({'I' * slots})V")
+        head = f"class Case\nconstant @link handle invokestatic {BOOTSTRAP}"
+        head += f"\nmethod static native varargs {BOOTSTRAP.removeprefix('Case.')}"
+        text = calling(text.replace(" (", "(").replace("methodtype(", "methodtype ("), head=head)
+        [data] = asm_text(text).values()
+        return [finding.throws for finding in verify_class(data).findings]
+
+    assert (thrown(most), thrown(most + 1)) == ([], [error])
+
+
+@pytest.mark.parametrize(
+    ("code", "hint"),
+    [
+        ("aconst_null, getfield java/lang/String.length:I", "java/lang/String has the method length()I"),
+        ("aconst_null, invokevirtual [I.length()I", "takes the instruction arraylength"),
+        ("aconst_null, iconst_0, invokevirtual java/io/PrintStream.println(B)V", "has println(I)V"),
+        ("new java/lang/ArrayList", "the platform has java/util/ArrayList"),
+        ("new java/lang/Stringbuilder", "the platform has java/lang/StringBuilder"),
+        ("ldc class java/util/Map/Entry", "the platform has java/util/Map$Entry"),
+        ("new java/lang/ClassLoader, invokespecial java/lang/ClassLoader.<init>()V", "the constructor of a subclass"),
+    ],
+)
+def test_a_slip_with_the_platform_is_explained(classes, code, hint):
+    assert hint in cli(classes(calling(code))).out
+
+
+def test_an_unrelated_member_of_the_platform_is_not_offered(classes):
+    assert "note" not in cli(classes(calling("aconst_null, invokevirtual Case.size()I"))).out
 
 
 def test_a_class_for_a_later_java_may_use_what_is_not_known_yet():

@@ -71,6 +71,9 @@ class Dialect:
         self.calls_superinterfaces: Final = new
         self.lets_constants_hide_fields: Final = new
 
+        # Linking
+        self.opens_members_within_a_jar: Final = release <= 8 and major < versions.JAVA_5
+
         # Where older releases are stricter. Each of 12 to 16, 18 and 19 counts as the stricter of its tried neighbours.
         self.reads_narrow_code_header: Final = major == versions.OLDEST and release <= 16
         self.checks_every_initializer_type: Final = release <= 19 and (release >= 9 or major >= versions.JAVA_7)

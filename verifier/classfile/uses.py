@@ -25,7 +25,9 @@ CALL_INTERFACE: Final = 9
 # A write in the one method that may set a final field of its kind.
 INIT_FIELD: Final = 10
 INIT_STATIC: Final = 11
-COUNT: Final = 12
+# By a handler, as the class that it catches.
+CATCH: Final = 12
+COUNT: Final = 13
 
 _BY_OPCODE: Final = {
     op.GETFIELD: GET_FIELD, op.GETSTATIC: GET_STATIC, op.PUTFIELD: PUT_FIELD, op.PUTSTATIC: PUT_STATIC,
@@ -49,4 +51,4 @@ def is_static(use: Use) -> bool:
 
 
 def is_write(use: Use) -> bool:
-    return use == PUT_FIELD or use == PUT_STATIC or use >= INIT_FIELD
+    return use == PUT_FIELD or use == PUT_STATIC or use == INIT_FIELD or use == INIT_STATIC

@@ -17,7 +17,7 @@ from verifier.links.hints import hints
 
 
 def _site_of(finding: Finding) -> tuple[object, ...]:
-    return finding.rule, finding.method, finding.offset
+    return finding.rule, finding.method, finding.offset, finding.target
 
 
 class Adviser:

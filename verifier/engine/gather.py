@@ -13,6 +13,7 @@ from verifier.classfile.symbols import text_of
 from verifier.classpath.source import Source
 from verifier.classpath.translated import at_text_lines
 from verifier.engine.judge import Checks, Judgement, inherited_findings, judge, result_of, stops_checking
+from verifier.engine.nested_libraries import excuse_missing_classes
 from verifier.engine.session import Session
 from verifier.findings.records import ClassResult, verdict_of
 from verifier.findings.traits import REJECTED, UNRESOLVED, Verdict
@@ -46,6 +47,7 @@ def gather_notable(session: Session, briefs: list[Brief]) -> dict[int, ClassResu
         brief = briefs[number]
         if not isinstance(brief, list):
             results[number] = result_of(session.sources[number], brief)
+            excuse_missing_classes(session.sources[number], results[number])
         for supertype in brief if isinstance(brief, list) else list(brief.supertypes):
             subtypes.add(supertype, number)
     _pass_down(session.sources, results, subtypes, REJECTED)
@@ -96,4 +98,5 @@ def _pass_down(sources: list[Source], results: dict[int, ClassResult], subtypes:
             if result.verdict != verdict and result.verdict != REJECTED:
                 result.findings += at_text_lines(sources[number], inherited)
                 result.verdict = verdict_of(result.findings)
+                excuse_missing_classes(sources[number], result)
                 pending += subtypes.of(number)

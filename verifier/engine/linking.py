@@ -6,6 +6,7 @@ from verifier.classfile import access, versions
 from verifier.classfile.model import Member
 from verifier.classfile.symbols import NO_SYMBOL, text_of
 from verifier.classfile.tables import Lines
+from verifier.engine.nested_libraries import lies_in_nested_library
 from verifier.engine.session import Session, Subject
 from verifier.engine.wording import class_finding
 from verifier.findings.fault import Fault
@@ -42,14 +43,13 @@ class _Reporter:
     def __init__(self, subject: Subject, caller: Caller) -> None:
         self._cls: Final = subject.cls
         self._platform_release: Final = caller.resolver.platform.release
-        origin = subject.source.origin
-        self._is_nested_library: Final = origin is not None and origin.is_nested_library
+        self._is_nested_library: Final = lies_in_nested_library(subject.source)
         self._method: Member | None = None
         self._lines: Lines | None = None
 
     def report(self, faults: LinkFaults, told: set[str | None], *, has_class_path: bool) -> Linkage:
         """Without a class path an absent class asks nothing of the user, so its instructions are not looked for."""
-        names = {fault.absent: "" for fault in faults.references.values() if fault.absent != NO_SYMBOL}
+        names = {fault.absent for fault in faults.references.values()} - {NO_SYMBOL}
         absent = {symbol: name for symbol in names if (name := text_of(symbol)) not in told}
         references = len([fault for fault in faults.references.values() if fault.absent in absent])
         wanted = {key: fault for key, fault in faults.references.items() if has_class_path or not fault.absent}
@@ -73,7 +73,7 @@ class _Reporter:
         return Finding(
             fault.rule,
             WARNING if excuse else ERROR,
-            f"{message}; {excuse}" if excuse else message,
+            f"{message} ({excuse})" if excuse else message,
             spell_key(fault.key) if site is None else site.method.label(),
             None if site is None else site.offset,
             None if site is None else self._line_of(site),
@@ -103,8 +103,8 @@ class _Reporter:
         return ""
 
     def _supplier(self, fault: LinkFault) -> str | None:
-        source = None if fault.holder is None else fault.holder.source
-        if source is None or (fault.holder is not None and fault.holder.name == self._cls.name):
+        source = None if fault.holder is None or fault.holder.name == self._cls.name else fault.holder.source
+        if source is None:
             return None
         if source.is_platform and not source.has_code:
             return f"Java {self._platform_release}"

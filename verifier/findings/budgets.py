@@ -23,6 +23,9 @@ STEPS_PER_EDGE: Final = 1_000
 FIRST_LINK_STEPS: Final = 100_000_000
 LINK_STEPS_PER_CONSTANT: Final = 100
 STEPS_PER_SUPERTYPE: Final = 20
+# A walk over more supertypes than these is slower at each step, since they no longer fit the processor's cache.
+NEAR_SUPERTYPES: Final = 256
+STEPS_PER_FAR_SUPERTYPE: Final = 8
 STEPS_PER_UNCOMPILED_ITEM: Final = 100  # For any argument, member or instruction that plain Python looks at.
 MOST_UNMET_METHODS: Final = 250  # Reported for one class.
 
@@ -57,8 +60,8 @@ class LinkBudget:
     def grant(self, constants: i64) -> None:
         self._left += LINK_STEPS_PER_CONSTANT * constants
 
-    def renew(self) -> None:
-        self._spent = 0
+    def charge_supertypes(self, count: i64, distance: i64) -> None:
+        self.charge(count if distance < NEAR_SUPERTYPES else count * STEPS_PER_FAR_SUPERTYPE)
 
     def charge(self, steps: i64) -> None:
         if steps > self._left:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Final, Literal, NamedTuple, TypeAlias, final
 
-from verifier.findings.traits import OK, REJECTED, UNRESOLVED, Verdict, traits_of
+from verifier.findings.traits import MISSING_CLASS, OK, REJECTED, UNRESOLVED, Verdict, traits_of
 
 Severity: TypeAlias = Literal["error", "warning"]
 ERROR: Final = "error"
@@ -143,9 +143,10 @@ def _restore(arguments: Any, verdict: Verdict, exempted: tuple[Exemption, ...], 
 
 
 def verdict_of(findings: tuple[Finding, ...]) -> Verdict:
+    """A class is not ok while it lacks another, even where that is only worth a warning."""
     verdict: Verdict = OK
     for finding in findings:
-        if finding.severity == ERROR:
+        if finding.severity == ERROR or finding.rule == MISSING_CLASS:
             own = traits_of(finding.rule).verdict
             if own == REJECTED:
                 return REJECTED

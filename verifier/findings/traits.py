@@ -46,6 +46,7 @@ UNIMPLEMENTED_METHOD: Final = "unimplemented-method"
 NON_PUBLIC_IMPLEMENTATION: Final = "non-public-implementation"
 CONFLICTING_DEFAULTS: Final = "conflicting-defaults"
 CIRCULAR_CONSTANT: Final = "circular-constant"
+OVERSIZED_METHOD_TYPE: Final = "oversized-method-type"
 BAD_BOOTSTRAP_CALL: Final = "bad-bootstrap-call"
 BAD_LAMBDA: Final = "bad-lambda"
 BAD_CONCATENATION: Final = "bad-concatenation"
@@ -117,6 +118,7 @@ TRAITS: Final = {
     NON_PUBLIC_IMPLEMENTATION: Traits(verdict=MISLINKED, throws="IllegalAccessError"),
     CONFLICTING_DEFAULTS: Traits(verdict=MISLINKED, throws="IncompatibleClassChangeError"),
     CIRCULAR_CONSTANT: Traits(verdict=MISLINKED, throws="StackOverflowError"),
+    OVERSIZED_METHOD_TYPE: Traits(verdict=MISLINKED, throws="IllegalArgumentException"),
     BAD_BOOTSTRAP_CALL: Traits(verdict=MISLINKED, throws="BootstrapMethodError"),
     BAD_LAMBDA: Traits(verdict=MISLINKED, throws="BootstrapMethodError"),
     BAD_CONCATENATION: Traits(verdict=MISLINKED, throws="BootstrapMethodError"),

@@ -6,16 +6,16 @@ from mypy_extensions import i64
 
 from verifier.classfile import access, uses
 from verifier.classfile import pool as tags
+from verifier.classfile.pool import only
 from verifier.classfile.uses import Use
 from verifier.links.caller import Caller
 from verifier.links.constants import ConstantLinker
 from verifier.links.faults import LinkFault
 from verifier.links.inheritance import check_inheritance
+from verifier.links.permissions import check_class
 from verifier.links.references import link_class, link_field, link_method
 
-_RESOLVED_AS_CONSTANTS: Final = (
-    1 << tags.METHOD_HANDLE | 1 << tags.METHOD_TYPE | 1 << tags.DYNAMIC | 1 << tags.INVOKE_DYNAMIC
-)
+_LITERALS: Final = only(tags.STRING) | only(tags.INTEGER) | only(tags.FLOAT) | only(tags.LONG) | only(tags.DOUBLE)
 
 
 @final
@@ -35,9 +35,24 @@ def link(caller: Caller) -> LinkFaults | None:
     """Of a class whose methods have all just been verified. Raises a Fault past the limit on work."""
     caller.resolver.budget.grant(caller.pool.count)
     references = _link_references(caller)
+    _link_catch_types(caller, references)
     is_concrete = caller.cls.flags & (access.ABSTRACT | access.INTERFACE) == 0
     unmet = check_inheritance(caller) if is_concrete and caller.is_whole else []
     return LinkFaults(references, unmet) if references or unmet else None
+
+
+def _link_catch_types(caller: Caller, faults: dict[int, LinkFault]) -> None:
+    """Verification has loaded them, and told of any that does not load. It does not ask who may use them."""
+    for method in caller.cls.methods:
+        code = method.code
+        if code is not None:
+            for row in range(code.handler_count):
+                index = code.catch_type(row)
+                if index != 0:
+                    target = caller.resolver.target(caller.pool.class_name(index))
+                    fault = check_class(caller, target) if target.fault is None else None
+                    if fault is not None:
+                        faults[reference_key(index, uses.CATCH)] = fault
 
 
 def _link_references(caller: Caller) -> dict[int, LinkFault]:
@@ -58,7 +73,7 @@ def _link_references(caller: Caller) -> dict[int, LinkFault]:
                 fault = link_field(caller, index, use)
             elif tag == tags.CLASS:
                 fault = link_class(caller, index, use)
-            elif _RESOLVED_AS_CONSTANTS >> tag & 1:
+            elif not pool.holds(index, _LITERALS):
                 constants = constants or ConstantLinker(caller)
                 fault = constants.link(index)
             if fault is not None:

@@ -16,6 +16,9 @@ from verifier.links.faults import LinkFault, spell_key
 from verifier.links.handles import link_handle
 from verifier.links.permissions import check_descriptor
 from verifier.links.references import link_class
+from verifier.links.slot_limits import OF_A_HANDLE, check_slots
+
+_BOOTSTRAPPED: Final = tags.only(tags.DYNAMIC) | tags.only(tags.INVOKE_DYNAMIC)
 
 _UNTRIED: Final = 0
 _UNDER_WAY: Final = 1
@@ -54,9 +57,8 @@ class ConstantLinker:
 
     def _advance(self, index: i64) -> i64:
         """Settle the constant and give 0, or give another that must be settled first."""
-        tag = self._pool.tag(index)
-        if tag != tags.DYNAMIC and tag != tags.INVOKE_DYNAMIC:
-            return self._settle(index, self._link_static(index, tag))
+        if not self._pool.holds(index, _BOOTSTRAPPED):
+            return self._settle(index, self._link_static(index, self._pool.tag(index)))
         row = self._pool.first(index)
         if self._states[index] == _UNTRIED:
             self._states[index] = _UNDER_WAY
@@ -71,7 +73,8 @@ class ConstantLinker:
             if state != _RESOLVED:
                 return self._settle(index, self._faults[argument] if state == _FAILED else self._circular(argument))
             self._progress[row] += 1
-        return self._settle(index, check_bootstrap_call(BootstrapCall(self._caller, self._rows, index)))
+        fault = check_bootstrap_call(BootstrapCall(self._caller, self._rows, index))
+        return self._settle(index, fault or check_slots(self._pool.descriptor(index), OF_A_HANDLE))
 
     def _link_static(self, index: i64, tag: i64) -> LinkFault | None:
         if tag == tags.METHOD_HANDLE:
@@ -83,9 +86,16 @@ class ConstantLinker:
     def _settle(self, index: i64, fault: LinkFault | None) -> i64:
         self._states[index] = _RESOLVED if fault is None else _FAILED
         if fault is not None:
-            self._faults[index] = fault
+            self._faults[index] = _as_bootstrapped(fault) if self._pool.holds(index, _BOOTSTRAPPED) else fault
         return 0
 
     def _circular(self, index: i64) -> LinkFault:
         constant = spell_key(self._pool.member_key(index))
         return LinkFault(CIRCULAR_CONSTANT, f"the dynamic constant {constant} is needed to compute itself", constant)
+
+
+def _as_bootstrapped(fault: LinkFault) -> LinkFault:
+    """An Error passes through a bootstrap call, but an exception is wrapped."""
+    if fault.throws is None or fault.throws.endswith("Error"):
+        return fault
+    return LinkFault(fault.rule, fault.message, fault.target, holder=fault.holder, throws="BootstrapMethodError")

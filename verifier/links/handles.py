@@ -15,9 +15,10 @@ from verifier.links import polymorphic
 from verifier.links.caller import Caller
 from verifier.links.faults import LinkFault, absence, spell, spell_member
 from verifier.links.members import NOT_FOUND, all_interfaces, declarer_of
-from verifier.links.permissions import check_class, check_descriptor, check_member, is_related, refusal
+from verifier.links.permissions import check_class, check_descriptor, check_member, check_related, refusal
 from verifier.links.references import final_write, link_method, look_up, not_found, static_mismatch
 from verifier.links.resolver import Target
+from verifier.links.slot_limits import OF_A_HANDLE, check_slots
 from verifier.loading.hierarchy import LoadedClass
 
 _ILLEGAL_ACCESS: Final = "IllegalAccessError"
@@ -37,11 +38,13 @@ def link_handle(caller: Caller, index: i64) -> LinkFault | None:
     if use <= uses.PUT_STATIC:
         return _link_field_handle(caller, owner, key, use)
     if use == uses.CALL_VIRTUAL and polymorphic.is_public(owner, key):
-        return check_descriptor(caller, descriptor_in(key))
+        throws = _ILLEGAL_ACCESS if owner.name == polymorphic.VAR_HANDLE else None
+        return check_descriptor(caller, descriptor_in(key)) or check_slots(descriptor_in(key), OF_A_HANDLE - 1, throws)
     return (
         link_method(caller, reference, use)
         or check_descriptor(caller, descriptor_in(key))
         or _check_as_lookup(caller, owner, key, use)
+        or check_slots(descriptor_in(key), OF_A_HANDLE if use == uses.CALL_STATIC else OF_A_HANDLE - 1)
     )
 
 
@@ -104,10 +107,8 @@ def _check_as_lookup(caller: Caller, owner: Target, key: i64, use: Use) -> LinkF
     if found & access.PROTECTED and not resolver.share_package(own, declarer):
         if use == uses.NEW:
             return refusal(declarer, key, use, "is protected, so no handle from another package can call it")
-        if found & access.STATIC and not is_related(caller, owner):
-            return refusal(
-                declarer, key, use, f"is protected, and {spell(owner.name)} is not above or below the caller"
-            )
+        if found & access.STATIC:
+            return check_related(caller, owner, declarer, key, use)
     if use == uses.CALL_SPECIAL and not _is_supertype(caller, declarer):
         member = spell_member(declarer.name, key)
         message = f"a special call of {member} needs the caller to inherit from {spell(declarer.name)}"

@@ -8,10 +8,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from verifier.classfile import access, names, uses
-from verifier.classfile.symbols import INIT, NO_SYMBOL, descriptor_in, name_in, text_of
+from verifier.classfile.symbols import INIT, NO_SYMBOL, descriptor_in, name_in, symbol_of, text_of
 from verifier.classfile.versions import JAVA_11
 from verifier.findings import traits
-from verifier.jdk.availability import describe_releases, explain_absence, releases_with_member
+from verifier.jdk.availability import describe_releases, explain_absence, releases_with_class, releases_with_member
 from verifier.links.caller import Caller
 from verifier.links.faults import LinkFault, is_method, spell, spell_key
 from verifier.loading.hierarchy import LoadedClass
@@ -20,6 +20,10 @@ _MOST_NAMED = 3
 _MOST_COMPARED = 5_000
 _LEAST_LIKENESS = 0.7
 _LONGEST_COMPARED = 200
+_USUAL_PACKAGES = (
+    "java/lang", "java/util", "java/io", "java/math", "java/nio/file", "java/time", "java/lang/invoke",
+    "java/lang/reflect", "java/util/concurrent", "java/util/function", "java/util/stream",
+)  # fmt: skip
 
 _OTHER_KIND = {
     uses.GET_FIELD: "getstatic", uses.GET_STATIC: "getfield",
@@ -57,17 +61,27 @@ def _arity(key: int) -> int:
     return len(names.split_method_descriptor(descriptor_in(key))[0]) if is_method(key) else 0
 
 
+def _as_on_the_stack(key: int) -> str:
+    """The descriptor, with each parameter that is narrower than an int made one."""
+    if not is_method(key):
+        return ""
+    parameters, result = names.split_method_descriptor(descriptor_in(key))
+    return f"({''.join('I' if each in ('B', 'S', 'C', 'Z') else each for each in parameters)}){result}"
+
+
 def _nearest(key: int, declarations: list[_Declaration]) -> list[int]:
-    """Those of the same name, the most like first; or else those of the same type and a similar name."""
+    """Those of the same name, the most like first; or else one of the same type that may have been renamed."""
     name, descriptor = name_in(key), descriptor_in(key)
     keys = list(dict.fromkeys(each.key for each in declarations if is_method(each.key) == is_method(key)))
     namesakes = [other for other in keys if name_in(other) == name and other != key]
     if namesakes:
         namesakes.sort(key=lambda other: (_arity(other) != _arity(key), -_likeness(descriptor, descriptor_in(other))))
+        namesakes.sort(key=lambda other: text_of(descriptor_in(other)) != _as_on_the_stack(key))
         return namesakes[:_MOST_NAMED]
     alike = [other for other in keys if descriptor_in(other) == descriptor and not names.is_special(name_in(other))]
     best = max(alike, key=lambda other: _likeness(name, name_in(other)), default=key)
-    is_near = len(alike) == 1 or _likeness(name, name_in(best)) >= _LEAST_LIKENESS
+    is_only_one = len(alike) == 1 and not any(each.cls.is_platform for each in declarations if each.key == best)
+    is_near = is_only_one or _likeness(name, name_in(best)) >= _LEAST_LIKENESS
     return [best] if best != key and is_near and name != INIT else []
 
 
@@ -82,7 +96,17 @@ def _no_such_member(caller: Caller, fault: LinkFault, holder: LoadedClass) -> It
         kind = "a protected method of Object" if hidden.flags & access.PROTECTED and name_in(key) != INIT else kind
         yield f"{spell(hidden.cls.name)} has it, but {spell(holder.name)} does not inherit {kind}"
     candidates = [each for each in visible if each.cls is holder or name_in(each.key) != INIT]
-    if nearest := _nearest(key, [each for each in candidates if each.cls is holder or not each.flags & access.PRIVATE]):
+    candidates = [
+        each
+        for each in candidates
+        if not each.flags & access.PRIVATE or (each.cls is holder and not holder.is_platform)
+    ]
+    namesakes = [each.key for each in candidates if name_in(each.key) == name_in(key)]
+    if fault.target.startswith("[") and name == "length":
+        yield "the length of an array takes the instruction arraylength"
+    elif namesakes and all(is_method(each) != is_method(key) for each in namesakes):
+        yield f"{spell(holder.name)} has the {'field' if is_method(key) else 'method'} {spell_key(namesakes[0])}"
+    elif nearest := _nearest(key, candidates):
         yield f"{spell(holder.name)} has {', '.join(spell_key(each) for each in nearest)}"
     elif name.startswith("lambda$"):
         yield "this is the body of a lambda, which the compiler must emit as a method of its own"
@@ -94,8 +118,22 @@ def _no_such_member(caller: Caller, fault: LinkFault, holder: LoadedClass) -> It
 
 
 def _no_such_class(caller: Caller, fault: LinkFault, holder: LoadedClass) -> Iterator[str]:
-    if reason := explain_absence(caller.resolver.platform, holder.name):
+    platform = caller.resolver.platform
+    if platform.runtime.find(holder.name) is None and not releases_with_class(holder.name):
+        for name in _respellings(text_of(holder.name)):
+            if platform.find(symbol_of(name), platform.release) is not None:
+                yield f"the platform has {name}"
+                return
+    if reason := explain_absence(platform, holder.name):
         yield reason
+
+
+def _respellings(name: str) -> Iterator[str]:
+    """As a nested class, with another case for one letter, and in the packages that are most used."""
+    package, _, simple = name[:_LONGEST_COMPARED].rpartition("/")
+    yield f"{package}${simple}"
+    yield from (f"{package}/{simple[:at]}{letter.swapcase()}{simple[at + 1 :]}" for at, letter in enumerate(simple))
+    yield from (f"{each}/{simple}" for each in (package.lower(), *_USUAL_PACKAGES))
 
 
 def _wrong_owner_kind(caller: Caller, fault: LinkFault, holder: LoadedClass) -> Iterator[str]:
@@ -122,7 +160,9 @@ def _inaccessible_class(caller: Caller, fault: LinkFault, holder: LoadedClass) -
 
 def _inaccessible_member(caller: Caller, fault: LinkFault, holder: LoadedClass) -> Iterator[str]:
     flags = holder.header.flags_of(fault.key)
-    if flags & access.PROTECTED and not holder.is_platform:
+    if flags & access.PROTECTED and name_in(fault.key) == INIT:
+        yield "from another package, only the constructor of a subclass can call it"
+    elif flags & access.PROTECTED and not holder.is_platform:
         yield "an inner class or lambda of a subclass has no such right: the subclass must lend it an accessor"
     elif flags & access.PRIVATE and caller.own.cls.shares_package_with(holder):
         yield _nest_advice(caller, holder)

@@ -95,7 +95,7 @@ def _derive(resolver: Resolver, cls: LoadedClass, inherited: Duties) -> Duties:
 def _new_interface_keys(resolver: Resolver, cls: LoadedClass) -> vec[i64]:
     """The methods of the interfaces that the class lists, but for those that it plainly implements."""
     doubtful = vec[i64]()
-    if len(cls.interfaces) > 0:
+    if len(cls.interfaces) > 0 and cls.interface_members > 0:
         for interface in superinterfaces(resolver, cls, IntMap()):
             keys = interface.header.member_keys
             resolver.budget.charge(len(keys))

@@ -16,6 +16,8 @@ Found: TypeAlias = i64
 NOT_FOUND: Final = -1
 _DECLARER_SHIFT: Final = 16
 _FOUND: Final = 1 << 48  # An IntMap cannot hold 0.
+# One superclass in so many remembers what lies above it, so that no search of a deep hierarchy is long.
+_REMEMBERING_DEPTH: Final = 64
 
 NOT_INHERITED: Final = access.PRIVATE | access.STATIC
 
@@ -50,7 +52,7 @@ def superinterfaces(resolver: Resolver, cls: LoadedClass, seen: IntMap) -> list[
                 continue
             found.append(current)
         count: i64 = len(current.interfaces)
-        resolver.budget.charge(count + 1)
+        resolver.budget.charge_supertypes(count + 1, len(found))
         for position in range(count - 1, -1, -1):
             pending.append(current.interfaces[position])
     return found
@@ -62,7 +64,7 @@ def all_interfaces(resolver: Resolver, cls: LoadedClass) -> list[LoadedClass]:
     seen = IntMap()
     ancestor: LoadedClass | None = cls
     while ancestor is not None:
-        resolver.budget.charge(1)
+        resolver.budget.charge_supertypes(1, ancestor.depth)
         if len(ancestor.interfaces) > 0:
             found.extend(superinterfaces(resolver, ancestor, seen))
         ancestor = ancestor.superclass
@@ -71,13 +73,33 @@ def all_interfaces(resolver: Resolver, cls: LoadedClass) -> list[LoadedClass]:
 
 def find_in_classes(resolver: Resolver, cls: LoadedClass | None, key: i64, skipped: i64) -> Found:
     """In this class or the nearest superclass, passing over members that have any of the flags `skipped`."""
+    found = _nearest(resolver, cls, key)
+    while found != NOT_FOUND and found & skipped != 0:
+        found = _nearest(resolver, declarer_of(resolver, found).cls.superclass, key)
+    return found
+
+
+def _nearest(resolver: Resolver, cls: LoadedClass | None, key: i64) -> Found:
     while cls is not None:
-        resolver.budget.charge(1)
+        resolver.budget.charge_supertypes(1, cls.depth)
         flags = cls.header.flags_of(key)
-        if flags != ABSENT and flags & skipped == 0:
+        if flags != ABSENT:
             return _found(resolver.target(cls.name), flags)
+        if (cls.depth + 1) % _REMEMBERING_DEPTH == 0:
+            return _nearest_above(resolver, resolver.target(cls.name), key)
         cls = cls.superclass
     return NOT_FOUND
+
+
+def _nearest_above(resolver: Resolver, target: Target, key: i64) -> Found:
+    above = target.above
+    if above is None:
+        above = target.above = IntMap()
+    found = above.get(key)
+    if found == 0:
+        found = _nearest(resolver, target.cls.superclass, key)
+        above.put(key, found)
+    return found
 
 
 def _found(declarer: Target, flags: i64) -> Found:
@@ -105,7 +127,7 @@ def _inherited_field(resolver: Resolver, owner: Target, key: i64) -> Found:
     seen = IntMap()
     cls: LoadedClass | None = owner.cls
     while cls is not None:
-        resolver.budget.charge(1)
+        resolver.budget.charge_supertypes(1, cls.depth)
         flags = cls.header.flags_of(key)
         if flags != ABSENT:
             return _found(resolver.target(cls.name), flags)

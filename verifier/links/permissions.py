@@ -1,8 +1,11 @@
 """Who may use a class or member (JVMS 5.4.4)."""
 
+from typing import Final
+
 from mypy_extensions import i64
 
 from verifier.classfile import access
+from verifier.classfile.binary import u2
 from verifier.classfile.symbols import NO_SYMBOL, Symbol
 from verifier.classfile.uses import Use
 from verifier.findings.traits import INACCESSIBLE_CLASS, INACCESSIBLE_MEMBER
@@ -10,6 +13,9 @@ from verifier.links.caller import Caller
 from verifier.links.faults import LinkFault, spell, spell_member
 from verifier.links.members import Found, declarer_of
 from verifier.links.resolver import Resolver, Target
+from verifier.links.slot_limits import OF_A_TYPE, check_slots
+
+_MAJOR_AT: Final = 6
 
 
 def check_class(caller: Caller, target: Target) -> LinkFault | None:
@@ -20,6 +26,8 @@ def check_class(caller: Caller, target: Target) -> LinkFault | None:
         return target.fault
     is_public = target.element.header.flags & access.PUBLIC != 0
     if caller.resolver.share_package(caller.own, target) or (is_public and caller.own.cls.is_platform):
+        return None
+    if _is_trusted(caller, target):
         return None
     name = spell(target.element.name)
     why = (
@@ -38,14 +46,14 @@ def check_descriptor(caller: Caller, descriptor: Symbol) -> LinkFault | None:
         if fault is not None:
             return fault
         place += 1
-    return None
+    return check_slots(descriptor, OF_A_TYPE)
 
 
 def check_member(caller: Caller, owner: Target, key: i64, found: Found, use: Use) -> LinkFault | None:
     """Of a member that is not public, which was `found` through `owner`."""
     resolver, own = caller.resolver, caller.own
     declarer = declarer_of(resolver, found)
-    if declarer is own:
+    if declarer is own or _is_trusted(caller, declarer):
         return None
     if found & access.PRIVATE:
         host = nest_host(resolver, own)
@@ -60,15 +68,31 @@ def check_member(caller: Caller, owner: Target, key: i64, found: Found, use: Use
         return own.fault
     if own.is_interface or not own.cls.is_subclass_of(declarer.cls):
         return refusal(declarer, key, use, "is protected, and the caller is neither a subclass nor in its package")
-    if found & access.STATIC or is_related(caller, owner):
+    return None if found & access.STATIC else check_related(caller, owner, declarer, key, use)
+
+
+def check_related(caller: Caller, owner: Target, declarer: Target, key: i64, use: Use) -> LinkFault | None:
+    """That a protected member is named through a subclass or superclass of the caller."""
+    own = caller.own.cls
+    if not owner.is_array and (own.is_subclass_of(owner.cls) or owner.cls.is_subclass_of(own)):
         return None
     return refusal(declarer, key, use, f"is protected, and {spell(owner.name)} is not above or below the caller")
 
 
-def is_related(caller: Caller, other: Target) -> bool:
-    """Whether one of the two is a subclass of the other."""
-    own = caller.own.cls
-    return not other.is_array and (own.is_subclass_of(other.cls) or other.cls.is_subclass_of(own))
+def _is_trusted(caller: Caller, other: Target) -> bool:
+    """Java 8 checks no access among the old classes of one jar or folder, unless an application's loader has them."""
+    dialect = caller.pool.dialect
+    if not dialect.opens_members_within_a_jar:
+        return False
+    mine, theirs = caller.own.cls.source, other.element.source
+    if mine is None or theirs is None or theirs.is_platform or mine.origin is not theirs.origin:
+        return False
+    application = None if mine.origin is None else mine.origin.application
+    if application is not None and application.parent is not None:
+        return False
+    if other.major == 0:
+        other.major = u2(theirs.read(), _MAJOR_AT)
+    return dialect.jvm.dialect(other.major).opens_members_within_a_jar
 
 
 def refusal(declarer: Target, key: i64, use: Use, why: str) -> LinkFault:

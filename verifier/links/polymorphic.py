@@ -14,16 +14,17 @@ from verifier.links.faults import LinkFault, spell_member
 from verifier.links.members import find_member
 from verifier.links.permissions import check_descriptor, check_member
 from verifier.links.resolver import Target
+from verifier.links.slot_limits import OF_A_HANDLE, check_slots
 
 _METHOD_HANDLE: Final = intern(b"java/lang/invoke/MethodHandle")
-_VAR_HANDLE: Final = intern(b"java/lang/invoke/VarHandle")
+VAR_HANDLE: Final = intern(b"java/lang/invoke/VarHandle")
 _ANY_RESULT: Final = intern(b"([Ljava/lang/Object;)Ljava/lang/Object;")
 _DESCRIPTORS: Final = [_ANY_RESULT, intern(b"([Ljava/lang/Object;)V"), intern(b"([Ljava/lang/Object;)Z")]
 _MARKS: Final = access.NATIVE | access.VARARGS
 
 
 def is_owner(owner: Target) -> bool:
-    return owner.name == _METHOD_HANDLE or owner.name == _VAR_HANDLE
+    return owner.name == _METHOD_HANDLE or owner.name == VAR_HANDLE
 
 
 def declaration(owner: Target, key: i64) -> i64:
@@ -49,11 +50,15 @@ def check_call(caller: Caller, owner: Target, key: i64, use: Use) -> LinkFault |
         return check_member(caller, owner, key, found, use)
     if use == uses.CALL_STATIC:
         return _unlinkable(owner, key, use, "is not static")
-    fault = check_descriptor(caller, descriptor_in(key))
-    result = bytes_of(descriptor_in(declared))[-2:]
-    if fault is None and descriptor_in(declared) != _ANY_RESULT and not bytes_of(descriptor_in(key)).endswith(result):
-        return _unlinkable(owner, key, use, f"must return {'void' if result == b')V' else 'boolean'}")
-    return fault
+    descriptor = descriptor_in(key)
+    fault = check_descriptor(caller, descriptor)
+    if fault is not None:
+        return fault
+    if descriptor_in(declared) != _ANY_RESULT:
+        result = bytes_of(descriptor_in(declared))[-2:]
+        if not bytes_of(descriptor).endswith(result):
+            return _unlinkable(owner, key, use, f"must return {'void' if result == b')V' else 'boolean'}")
+    return check_slots(descriptor, OF_A_HANDLE - 1 if owner.name == VAR_HANDLE else OF_A_HANDLE, "LinkageError")
 
 
 def _unlinkable(owner: Target, key: i64, use: Use, why: str) -> LinkFault:

@@ -53,6 +53,8 @@ class Target:
         self.package: Symbol = NO_SYMBOL
         self.nest_host: Target | None = None
         self.inherited: IntMap | None = None
+        self.above: IntMap | None = None
+        self.major: i64 = 0
         self.duties: Duties | None = None
         self.is_verified = False
         self.verification_fault: LinkFault | None = None

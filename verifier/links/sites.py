@@ -10,7 +10,7 @@ from verifier.classfile.decoder import index_at, instruction_length, opcode_at
 from verifier.classfile.intmap import zeros
 from verifier.classfile.model import ClassFile, Code, Member
 from verifier.classfile.symbols import symbol_of
-from verifier.classfile.uses import use_by
+from verifier.classfile.uses import CATCH, use_by
 from verifier.links.checking import reference_key
 from verifier.links.faults import LinkFault
 
@@ -60,7 +60,7 @@ def sites_of(cls: ClassFile, faults: dict[int, LinkFault]) -> list[FailingSite]:
 def _add_sites(
     cls: ClassFile, method: Member, code: Code, faults: dict[int, LinkFault], fails: vec[i64], sites: list[FailingSite]
 ) -> None:
-    guards = _Guards(cls, code) if code.handler_count > 0 else None
+    guards = _Guards(cls, code)
     offset: i64 = 0
     while offset < code.length:
         opcode = opcode_at(code, offset)
@@ -68,10 +68,16 @@ def _add_sites(
             index = index_at(code, offset)
             fault = faults.get(reference_key(index, use_by(opcode, method.name))) if fails[index] else None
             if fault is not None:
-                sites.append(
-                    FailingSite(method, offset, fault, is_guarded=guards is not None and guards.cover(offset, fault))
-                )
+                sites.append(FailingSite(method, offset, fault, is_guarded=guards.cover(offset, fault)))
         offset += instruction_length(code, offset)
+    # The JVM throws the error of a catch type from the handler's first instruction.
+    caught: set[int] = set()
+    for row in range(code.handler_count):
+        offset, index = code.handler_target(row), code.catch_type(row)
+        fault = faults.get(reference_key(index, CATCH)) if fails[index] else None
+        if fault is not None and offset not in caught:
+            caught.add(offset)
+            sites.append(FailingSite(method, offset, fault, is_guarded=guards.cover(offset, fault)))
 
 
 @final
@@ -84,6 +90,8 @@ class _Guards:
         self._covered: Final[dict[str, bytes]] = {}
 
     def cover(self, offset: i64, fault: LinkFault) -> bool:
+        if self._code.handler_count == 0:
+            return False
         error = fault.throws or ""
         if error not in self._covered:
             self._covered[error] = self._offsets_that_catch(error)
@@ -106,7 +114,7 @@ class _Guards:
 
 
 def _catchers_of(error: str) -> vec[i64]:
-    errors = [error] if error in _SUPERCLASSES else []
+    errors = [error] if error in _SUPERCLASSES or error == _LINKAGE_ERROR else []
     while errors and errors[-1] in _SUPERCLASSES:
         errors.append(_SUPERCLASSES[errors[-1]])
     return vec[i64]([symbol_of(f"java/lang/{name}") for name in errors])

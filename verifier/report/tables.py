@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from verifier.api.frame_needs import FrameNeed, needed_by_frames_alone
 from verifier.api.overview import Group, archive_of, missing_packages
-from verifier.api.results import Report, Strictness
+from verifier.api.results import PASSED, Report, Strictness
 from verifier.classfile.symbols import symbol_of
 from verifier.findings.records import ClassResult, Limit
 from verifier.findings.traits import OK, UNRESOLVED
@@ -61,7 +61,8 @@ def missing_table(
 ) -> Iterator[str]:
     """Those that may be missing are only counted, unless everything was asked for."""
     needs = report.missing()
-    allowed = {name for name in {name for _, name in needs} if strictness.allows_missing(name)}
+    required = {each.missing for _, each in report.objections() if each.missing and strictness.status([each]) != PASSED}
+    allowed = {name for _, name in needs} - required
     packages = missing_packages([(result, name) for result, name in needs if is_complete or name not in allowed])
     if packages:
         total = counted(sum(len(each.names) for each in packages), "class")

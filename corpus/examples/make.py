@@ -22,6 +22,12 @@ def edit_code(name, change):
     path.write_bytes(draft.to_bytes())
 
 
+def replace_text(name, old, new):
+    """Both texts must have the same length, so that nothing else in the class moves."""
+    path = HERE / f"{name}.class"
+    path.write_bytes(path.read_bytes().replace(old, new))
+
+
 def add_counter(cls, method, code):
     if method == "twice":
         code.code = bytes([opcodes.ICONST_0, opcodes.ISTORE_1]) + code.code
@@ -35,3 +41,4 @@ def leave_unfinished(cls, method, code):
 subprocess.run(["javac", "--release", "17", "-d", HERE, *HERE.glob("*.java")], check=True)
 edit_code("Timed", add_counter)
 edit_code("Unfinished", leave_unfinished)
+replace_text("Names", b"(Ljava/lang/Object;)Z", b"(Ljava/lang/String;)Z")

@@ -11,7 +11,7 @@ FORMAT_1 = """\
  "baseline_version": 1,
  "classes": {
   "DeadEnd": {
-   "stack-underflow in f #32b9b6f766+821b93b8cf": 1
+   "stack-underflow in f #32b9b6f766+8b3c6b51d6": 1
   },
   "Later": {
    "stack-underflow in f #32b9b6f766+713b45a975": 1

@@ -72,6 +72,78 @@ def test_one_unusable_supertype_hides_no_other():
     assert left(data, ["--ignore", "final-superclass"]) == ["class-as-interface"]
 
 
+FINAL_METHODS = ["method public notify()V\nreturn", "method public notifyAll()V\nreturn"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "later"),
+    [
+        (f"class A\n{FINAL_METHODS[0]}", "class A\n" + "\n".join(FINAL_METHODS), "final-method-overridden"),
+        (
+            "class A extends java/lang/Integer",
+            f"class A extends java/lang/Integer\n{FINAL_METHODS[0]}",
+            "final-method-overridden",
+        ),
+    ],
+)
+def test_one_fault_against_a_supertype_hides_no_other(old, new, later):
+    for options in baselines(make(old)):
+        assert [left(make(old), options), left(make(new), options)] == [[], [later]]
+
+
+def test_a_fault_against_a_supertype_hides_no_prohibited_package():
+    data = make("class java/lang/Mine extends java/lang/Integer")
+    assert "prohibited-package" in left(data, ["--ignore", "final-superclass"])
+
+
+@pytest.mark.parametrize("through_library", [False, True])
+def test_one_missing_supertype_hides_no_other(through_library):
+    def status(supertypes, *options):
+        write(Path("lib/S.class"), make(f"class S {supertypes}"))
+        write(Path("c/A.class"), make("class A extends S" if through_library else f"class A {supertypes}"))
+        return cli("c", "--class-path", "lib", *options).status
+
+    one, two = "extends q/Gone", "extends q/Gone implements r/Lost"
+    status(one, "--format", "json", "-o", "report.json")
+    status(one, "--write-baseline", "known")
+    for options in [["--allow-missing", "q.*"], ["--baseline", "known"], ["--baseline", "report.json"]]:
+        assert [status(one, *options), status(two, *options)] == [0, 3]
+    drop_digests()
+    assert [status(each, "--baseline", "report.json") for each in (two, "implements r/Lost")] == [0, 3]
+
+
+def test_one_supertype_that_does_not_load_hides_no_other():
+    write(Path("lib/S.class"), good("S", "java/lang/Integer"))
+    write(Path("lib/I.class"), make("interface I implements java/lang/String"))
+    write(Path("old/A.class"), good("A", "S"))
+    options = ["--class-path", "lib", "--baseline", "old"]
+    assert left(good("A", "S"), options) == []
+    assert left(make("class A extends S implements I"), options) == ["rejected-supertype"]
+
+
+CONCATENATE = (
+    "invokedynamic c()Ljava/lang/String; {{handle invokestatic "
+    "java/lang/invoke/StringConcatFactory.makeConcatWithConstants"
+    "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;Ljava/lang/invoke/MethodType;Ljava/lang/String;"
+    '[Ljava/lang/Object;)Ljava/lang/invoke/CallSite; "{}"}}'
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "before", "after"),
+    [
+        (DEAD_END.format("", "iconst_0, goto x, x:\nframe same stack {}\nireturn"), "int", "float"),
+        (DEAD_END.format("", "aconst_null, goto x, x:\nframe same stack {}\nathrow"), "java/lang/Error", "A"),
+        (DEAD_END.format("", f"{CONCATENATE}\npop, {SOUND}"), "x" * 50, "x" * 50 + r"\u0001"),
+        ("class A extends {}\nmethod f()V stack 2\ndup, aload_0, athrow", "java/lang/Error", "java/lang/Object"),
+    ],
+)
+def test_code_that_cannot_be_checked_changes_with_what_it_depends_on(text, before, after):
+    old, new = make(text.format(before)), make(text.format(after))
+    for options in baselines(old):
+        assert [left(old, options), left(new, options)] == [[], ["stack-underflow"]]
+
+
 def test_a_baseline_covers_the_later_faults_that_were_there():
     text = LOOKED_PAST["stack-underflow"]
     for options in baselines(make(text.format(BROKEN))):
@@ -107,7 +179,9 @@ def test_what_cannot_be_read_passes_only_unchanged(rule, damage):
 
 def drop_digests():
     document = json.loads(Path("report.json").read_text())
-    del document["classes"][0]["findings"][0]["hides"]
+    document["verify_version"] = "0.1.0"
+    del document["classes"][0]["findings"][1:]
+    document["classes"][0]["findings"][0].pop("hides", None)
     Path("report.json").write_text(json.dumps(document))
 
 

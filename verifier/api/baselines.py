@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from enum import Enum, auto
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,9 @@ from verifier.findings.records import BASELINE, FORMAT_VERSION, ClassResult, Fin
 from verifier.findings.traits import MISSING_CLASS
 
 BASELINE_VERSION = 1
+_FIRST_FAULTS_ONLY = "0.1.0"
+
+Document = dict[str, Any]
 
 
 class Match(Enum):
@@ -31,7 +34,7 @@ class Baseline:
     reason = BASELINE
     refusal = "the code is not the same as in the baseline, and cannot be checked behind the fault"
 
-    def __init__(self, sources: Iterable[Report | PathLike]) -> None:
+    def __init__(self, sources: Iterable[Report | Document | PathLike]) -> None:
         # By class and label: how many entries have each seal. A report without seals has the offset instead.
         self._entries: dict[tuple[str, str], Counter[str | int | None]] = {}
         # A baseline file lists the missing classes apart from those that need them. True once used.
@@ -41,6 +44,8 @@ class Baseline:
         for source in sources:
             if isinstance(source, Report):
                 self._add_report(source)
+            elif isinstance(source, dict):
+                self._add_baseline_file(source)
             else:
                 self._read(Path(source))
 
@@ -58,6 +63,8 @@ class Baseline:
             _take(left, next(iter(left)))
             return Match.FINDING
         # An old report, and a fault that has not moved.
+        if _lacks_supertype(finding):
+            self._trust_other_supertypes(name, result, finding)
         sequel = result.sequels.get(finding, Sequel())
         for later in sequel.findings:
             if _repeats(later, finding):
@@ -68,6 +75,12 @@ class Baseline:
     def unneeded(self) -> int:
         unused = [*self._missing.values(), *self._needy.values()].count(False)
         return unused + sum(left.total() for left in self._entries.values())
+
+    def _trust_other_supertypes(self, name: str, result: ClassResult, first: Finding) -> None:
+        for other in filter(_lacks_supertype, result.findings):
+            if other != first:
+                self._add(name, _label(other), "")
+                self.taken_on_trust += 1
 
     def _add(self, name: str, label: str, evidence: str | int | None, count: int = 1) -> None:
         self._entries.setdefault((name, label), Counter())[evidence] += count
@@ -93,13 +106,15 @@ class Baseline:
         except (KeyError, TypeError, AttributeError, ValueError):
             raise InputError(f"{path}: this is not a report of `verify --format json`, nor a baseline") from None
 
-    def _add_json_report(self, document: dict[str, Any]) -> None:
+    def _add_json_report(self, document: Document) -> None:
+        is_old = document.get("verify_version") == _FIRST_FAULTS_ONLY
         for entry in document["classes"]:
             for row in entry["findings"] + entry.get("needs", []) + entry.get("exempted", []):
                 finding = Finding(**{key: row[key] for key in Finding._fields if key in row})
-                self._add(identity(entry["name"], entry["source"]), _label(finding), row.get("hides", finding.offset))
+                evidence = row.get("hides", finding.offset if is_old else "")
+                self._add(identity(entry["name"], entry["source"]), _label(finding), evidence)
 
-    def _add_baseline_file(self, document: dict[str, Any]) -> None:
+    def _add_baseline_file(self, document: Document) -> None:
         self._missing |= dict.fromkeys(document["missing"], False)
         for name, entries in document["classes"].items():
             for entry, count in entries.items():
@@ -122,6 +137,10 @@ def _take(left: Counter[str | int | None], evidence: str | int | None) -> bool:
     return True
 
 
+def _lacks_supertype(finding: Finding) -> bool:
+    return finding.rule == MISSING_CLASS and finding.method is None
+
+
 def _repeats(later: Finding, first: Finding) -> bool:
     """One slip, such as a clobbered slot or a misplaced library, shows at every use."""
     if (later.rule, later.method) != (first.rule, first.method):
@@ -137,8 +156,8 @@ def _label(finding: Finding) -> str:
     return f"{key[0]}{f' in {method}' if method else ''} #{digest(key)}"
 
 
-def baseline_lines(report: Report) -> Iterator[str]:
-    """The baseline file for the findings of a report that are not exempted: sorted, with an entry on each line."""
+def baseline_document(report: Report) -> Document:
+    """The content of the baseline file for the findings of a report that are not exempted."""
     classes: dict[str, Counter[str]] = {}
     for result, finding in report.findings():
         if finding.rule != MISSING_CLASS:
@@ -147,8 +166,12 @@ def baseline_lines(report: Report) -> Iterator[str]:
     for result, _ in report.missing():
         classes.setdefault(identity(result.name, result.source), Counter())[MISSING_CLASS] = 1
     missing = sorted({name for _, name in report.missing()})
-    document = {"baseline_version": BASELINE_VERSION, "classes": classes, "missing": missing}
-    yield from json.dumps(document, indent=1, sort_keys=True).split("\n")
+    return {"baseline_version": BASELINE_VERSION, "classes": classes, "missing": missing}
+
+
+def baseline_lines(document: Document) -> list[str]:
+    """Sorted, with an entry on each line."""
+    return json.dumps(document, indent=1, sort_keys=True).split("\n")
 
 
 def is_baseline_file(path: str) -> bool:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 
-from verifier.api.baselines import Baseline, baseline_lines, is_baseline_file
+from verifier.api.baselines import Baseline, baseline_document, baseline_lines, is_baseline_file
 from verifier.api.exempting import IgnoredRules, exempt
 from verifier.api.overwriting import identities
 from verifier.api.results import Report
@@ -37,16 +37,24 @@ def _files_of(report: Report) -> set[str]:
     return {result.source.partition("!/")[0] for result in report.classes}
 
 
+def _is_same_file(first: str, second: str) -> bool:
+    """They need not exist yet."""
+    return os.path.realpath(first) == os.path.realpath(second) or bool(
+        identities([first]).keys() & identities([second]).keys()
+    )
+
+
 def write_baseline(report: Report, ignore: Sequence[str], path: str, output: str | None) -> None:
     """The findings then count as known, as they will in the next run. No other baseline is read."""
-    if output is not None and os.path.realpath(output) == os.path.realpath(path):
+    if output is not None and _is_same_file(output, path):
         raise InputError(f"{path}: --output and --write-baseline cannot share a file")
     ignored, warnings = IgnoredRules(ignore), report.warnings
     exempt(report, ignored)
     if report.problems:
         remark(f"{path} was not written, since it would lack the findings of the inputs that were not read")
         return
-    write_lines(baseline_lines(report), path, sessions=[report.session])
+    document = baseline_document(report)
+    write_lines(baseline_lines(document), path, sessions=[report.session])
     remark(f"wrote {path}; from now on, give it to --baseline")
     report.warnings = warnings  # What could not be ignored is in the baseline now.
-    exempt(report, ignored, Baseline([path]))
+    exempt(report, ignored, Baseline([document]))

@@ -65,7 +65,7 @@ def judge(session: Session, source: Source, checks: Checks = AS_THE_JVM) -> Judg
         subject = session.open(source)
     except Fault as fault:
         return unread(source, fault)
-    return judge_outcomes(session, subject, _outcomes(subject, checks.infer), checks)
+    return judge_outcomes(session, subject, _outcomes(subject, infer=checks.infer), checks)
 
 
 def judge_outcomes(
@@ -77,7 +77,7 @@ def judge_outcomes(
     findings += _own_findings(session, subject, outcomes)
     supertypes: list[int] = []
     if subject.loaded.fault is None:
-        _trace_supertypes(session, subject.loaded, infer, supertypes, findings)
+        _trace_supertypes(session, subject.loaded, supertypes, findings, infer=infer)
     absence = NOTHING_ABSENT
     if checks.links and not (findings and any(map(stops_checking, findings))):
         linkage = linkage_of(session, subject, caller_for(session, subject), findings)
@@ -97,7 +97,7 @@ def judge_outcomes(
 
 
 def _findings_of(session: Session, subject: Subject, checks: Checks) -> tuple[Finding, ...]:
-    return judge_outcomes(session, subject, _outcomes(subject, checks.infer), checks).findings
+    return judge_outcomes(session, subject, _outcomes(subject, infer=checks.infer), checks).findings
 
 
 def result_of(source: Source, judgement: Judgement) -> ClassResult:
@@ -116,7 +116,9 @@ def result_of(source: Source, judgement: Judgement) -> ClassResult:
 
 
 def caller_for(session: Session, subject: Subject) -> Caller:
-    return Caller(subject.cls, session.resolvers.of(subject.loader), lambda source: _neighbour(session, source, False))
+    return Caller(
+        subject.cls, session.resolvers.of(subject.loader), lambda source: _neighbour(session, source, infer=False)
+    )
 
 
 def stops_checking(finding: Finding) -> bool:
@@ -156,7 +158,7 @@ def method_results(states: list[MethodState], findings: list[Finding]) -> tuple[
     )
 
 
-def _outcomes(subject: Subject, infer: bool) -> list[MethodState]:
+def _outcomes(subject: Subject, *, infer: bool) -> list[MethodState]:
     return verify_subject(subject, infer=infer, skips_passed=True)
 
 
@@ -170,7 +172,7 @@ def _own_findings(session: Session, subject: Subject, outcomes: list[MethodState
         findings += wording.version_warnings(cls)
     # What is wrong with the class's own bytes is told below, method by method.
     if loaded.fault is not None and loaded.fault is not loaded.header.fault:
-        findings.append(wording.load_finding(loaded, loaded.fault))
+        findings += wording.load_findings(loaded, loaded.fault)
     if loaded.header.fault is not None:
         findings += format_findings(cls)
     for state in outcomes:
@@ -189,7 +191,7 @@ def _own_findings(session: Session, subject: Subject, outcomes: list[MethodState
 
 
 def _trace_supertypes(
-    session: Session, cls: LoadedClass, infer: bool, inputs: list[int], findings: list[Finding]
+    session: Session, cls: LoadedClass, inputs: list[int], findings: list[Finding], *, infer: bool
 ) -> None:
     """Linking a class verifies its supertypes. Those among the inputs get their own turn."""
     pending = [cls]
@@ -206,16 +208,16 @@ def _trace_supertypes(
             if supertype not in seen:
                 seen.add(supertype)
                 pending.append(supertype)
-                own = _neighbour(session, source, infer)
+                own = _neighbour(session, source, infer=infer)
                 if own:
                     findings += inherited_findings(text_of(supertype.name), own, f" from {source.label()}")
 
 
-def _neighbour(session: Session, source: Source, infer: bool) -> tuple[Finding, ...]:
+def _neighbour(session: Session, source: Source, *, infer: bool) -> tuple[Finding, ...]:
     if source not in session.neighbours:
         try:
             subject = session.open(source)
-            session.neighbours[source] = tuple(_own_findings(session, subject, _outcomes(subject, infer)))
+            session.neighbours[source] = tuple(_own_findings(session, subject, _outcomes(subject, infer=infer)))
         except Fault as fault:
             session.neighbours[source] = (wording.class_finding(fault),)
     return session.neighbours[source]

@@ -4,6 +4,7 @@ from verifier.classfile import versions
 from verifier.classfile.model import ClassFile, Member
 from verifier.classfile.symbols import text_of
 from verifier.classfile.tables import line_at
+from verifier.classpath.source import NOT_AN_INPUT
 from verifier.drivers.limits import reason_for, setting_offset
 from verifier.findings.fault import Fault
 from verifier.findings.records import ERROR, WARNING, Finding
@@ -20,6 +21,7 @@ from verifier.loading.hierarchy import LoadedClass
 from verifier.rules.state import MethodState
 
 _LARGEST_LIMIT = 0xFFFF
+_MOST_INDIRECT = 100
 
 
 def class_finding(fault: Fault) -> Finding:
@@ -65,10 +67,32 @@ def _missing_name(cls: LoadedClass) -> str | None:
     return text_of(cls.culprit) if cls.fault is not None and cls.fault.rule == MISSING_CLASS else None
 
 
-def load_finding(cls: LoadedClass, fault: Fault) -> Finding:
-    """Why a class under test does not load, when its own bytes are well formed."""
-    if cls.culprit == cls.name:
-        return class_finding(fault)
+def load_findings(cls: LoadedClass, fault: Fault) -> list[Finding]:
+    """Why a class under test does not load, when its own bytes are well formed.
+
+    Every supertype that fails as gravely is named, so that to excuse one is not to excuse the others.
+    """
+    findings = {cls.culprit: class_finding(fault) if cls.culprit == cls.name else _supertype_finding(cls, fault)}
+    for supertype in _nearest_supertypes(cls):
+        failure = supertype.fault
+        if failure is not None and supertype.culprit not in findings:
+            if leaves_open(failure.rule) == leaves_open(fault.rule):
+                findings[supertype.culprit] = _supertype_finding(supertype, failure)
+    return list(findings.values())
+
+
+def _nearest_supertypes(cls: LoadedClass) -> list[LoadedClass]:
+    """The direct ones, and those behind any that fails and, being no input, gets no findings of its own."""
+    found = list(cls.supertypes())
+    most, position = len(found) + _MOST_INDIRECT, 0
+    while position < len(found) < most:
+        supertype, position = found[position], position + 1
+        if supertype.fault is not None and supertype.source is not None and supertype.source.number == NOT_AN_INPUT:
+            found += [each for each in supertype.supertypes()[: most - len(found)] if each.fault is not None]
+    return found
+
+
+def _supertype_finding(cls: LoadedClass, fault: Fault) -> Finding:
     supertype = f"the supertype {text_of(cls.culprit)}"
     if fault.rule == MISSING_CLASS:
         return Finding(fault.rule, ERROR, f"{supertype} was not found", missing=_missing_name(cls))

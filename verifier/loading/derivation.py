@@ -1,6 +1,6 @@
 """The checks that the JVM makes as it derives a class from its supertypes (JVMS 5.3.5)."""
 
-from typing import Final
+from typing import Final, TypeAlias
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -14,44 +14,54 @@ from verifier.findings.fault import Fault
 from verifier.jdk.platforms import Platform
 from verifier.loading.hierarchy import LoadedClass
 
+# The JVM stops at the first fault. Given a list, a check puts its faults there and goes on.
+Passed: TypeAlias = list[Fault] | None
+
 _NOT_INHERITED: Final = access.PRIVATE | access.STATIC
 _JFR_EVENT: Final = intern(b"jdk/jfr/Event")
 
 
-def check_name(cls: LoadedClass) -> None:
+def check_name(cls: LoadedClass, passed: Passed) -> None:
     if not cls.is_platform and first_byte(cls.name) == ord("j") and bytes_of(cls.name).startswith(b"java/"):
-        raise Fault("prohibited-package", "only the platform may define classes in java/ and below")
+        _refuse(Fault("prohibited-package", "only the platform may define classes in java/ and below"), passed)
 
 
-def check_superclass(cls: LoadedClass, superclass: LoadedClass) -> None:
+def check_superclass(cls: LoadedClass, superclass: LoadedClass, passed: Passed) -> None:
     if superclass.is_interface():
         advice = "is an interface; it belongs in the list of interfaces"
-        raise Fault("interface-as-superclass", f"the superclass {text_of(superclass.name)} {advice}")
+        _refuse(Fault("interface-as-superclass", f"the superclass {text_of(superclass.name)} {advice}"), passed)
     if superclass.header.flags & access.FINAL:
-        raise Fault("final-superclass", f"the superclass {text_of(superclass.name)} is final")
-    _check_overrides(cls, superclass)
+        _refuse(Fault("final-superclass", f"the superclass {text_of(superclass.name)} is final"), passed)
+    _check_overrides(cls, superclass, passed)
 
 
-def check_interface(interface: LoadedClass) -> None:
+def check_interface(interface: LoadedClass, passed: Passed) -> None:
     if not interface.is_interface():
-        raise Fault("class-as-interface", f"{text_of(interface.name)} is listed as an interface, but is a class")
+        message = f"{text_of(interface.name)} is listed as an interface, but is a class"
+        _refuse(Fault("class-as-interface", message), passed)
 
 
-def check_access(cls: LoadedClass, supertype: LoadedClass, platform: Platform) -> None:
+def check_access(cls: LoadedClass, supertype: LoadedClass, platform: Platform, passed: Passed) -> None:
     header = supertype.header
     if header.is_sealed:
         if cls.name not in header.permitted or cls.is_platform != supertype.is_platform:
-            raise _sealed(supertype, "its PermittedSubclasses does not list this class")
-        if cls.header.flags & access.PUBLIC == 0 and not cls.shares_package_with(supertype):
-            raise _sealed(supertype, "a permitted subclass in another package must be public")
+            _refuse(_sealed(supertype, "its PermittedSubclasses does not list this class"), passed)
+        elif cls.header.flags & access.PUBLIC == 0 and not cls.shares_package_with(supertype):
+            _refuse(_sealed(supertype, "a permitted subclass in another package must be public"), passed)
     if header.flags & access.PUBLIC == 0 and not cls.shares_package_with(supertype):
-        raise _inaccessible(supertype, "is not public, and lies in another package")
-    if supertype.is_platform and not cls.is_platform and supertype.depth > 0:
+        _refuse(_inaccessible(supertype, "is not public, and lies in another package"), passed)
+    elif supertype.is_platform and not cls.is_platform and supertype.depth > 0:
         package = package_of(supertype.name)
         if not platform.exports(package):
             option = f"--add-exports {platform.export_of(package)}=ALL-UNNAMED"
             why = f"lies in a package that the JDK does not export without --add-exports; pass {option}"
-            raise _inaccessible(supertype, why)
+            _refuse(_inaccessible(supertype, why), passed)
+
+
+def _refuse(fault: Fault, passed: Passed) -> None:
+    if passed is None:
+        raise fault
+    passed.append(fault)
 
 
 def _sealed(supertype: LoadedClass, why: str) -> Fault:
@@ -62,7 +72,7 @@ def _inaccessible(supertype: LoadedClass, why: str) -> Fault:
     return Fault("inaccessible-supertype", f"the supertype {text_of(supertype.name)} {why}")
 
 
-def _check_overrides(cls: LoadedClass, superclass: LoadedClass) -> None:
+def _check_overrides(cls: LoadedClass, superclass: LoadedClass, passed: Passed) -> None:
     keys = cls.header.member_keys
     ancestor = superclass if superclass.finals is not None else superclass.next_with_finals
     lookups: i64 = 0
@@ -80,7 +90,7 @@ def _check_overrides(cls: LoadedClass, superclass: LoadedClass) -> None:
                 ):
                     method = text_of(name_in(keys[position])) + text_of(descriptor_in(keys[position]))
                     message = f"{method} overrides a final method of {text_of(ancestor.name)}"
-                    raise Fault("final-method-overridden", message)
+                    _refuse(Fault("final-method-overridden", message), passed)
         ancestor = ancestor.next_with_finals
 
 

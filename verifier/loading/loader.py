@@ -81,16 +81,10 @@ class Loader:
         return shared._forgiving
 
     def derivation_faults(self, cls: LoadedClass) -> list[Fault]:
-        """The first for each supertype and for its jar, where the JVM stops at the first of all."""
-        faults = []
-        for position, supertype in enumerate(cls.supertypes()):
-            try:
-                self._check_supertype(cls, supertype, as_superclass=position == 0)
-            except Fault as fault:
-                faults.append(fault.detached())
+        """All of them, where the JVM stops at the first."""
+        faults: list[Fault] = []
         try:
-            if cls.source is not None:
-                self.scope.admit(cls.source, cls.name)
+            self._check(cls, faults)
         except Fault as fault:
             faults.append(fault.detached())
         return faults
@@ -149,7 +143,7 @@ class Loader:
         if cls.header.fault is not None and not (self._forgives and is_readable) and self._minds(cls.header.fault):
             _blame(cls, cls.header.fault, cls.name)
         try:
-            self._check(cls)
+            self._check(cls, None)
         except Fault as fault:
             if not self._forgives or leaves_open(fault.rule):
                 _blame(cls, fault.detached(), cls.name)
@@ -160,7 +154,7 @@ class Loader:
     def _minds(self, fault: Fault) -> bool:
         return self._lookup.jvm.checks_limits or traits_of(fault.rule).lies_in != LIMITS
 
-    def _check(self, cls: LoadedClass) -> None:
+    def _check(self, cls: LoadedClass, passed: derivation.Passed) -> None:
         if cls.source is None:
             return
         superclass = cls.superclass
@@ -170,21 +164,23 @@ class Loader:
                 raise limit_exceeded(f"it has more than {MAX_HIERARCHY_DEPTH:,} superclasses")
             if not superclass.has_subclass:
                 derivation.note_final_methods(superclass)
-            self._check_supertype(cls, superclass, as_superclass=True)
+            self._check_supertype(cls, superclass, passed, as_superclass=True)
         for interface in cls.interfaces:
-            self._check_supertype(cls, interface, as_superclass=False)
-        derivation.check_name(cls)
+            self._check_supertype(cls, interface, passed, as_superclass=False)
+        derivation.check_name(cls, passed)
         self.scope.admit(cls.source, cls.name)
 
-    def _check_supertype(self, cls: LoadedClass, supertype: LoadedClass, *, as_superclass: bool) -> None:
+    def _check_supertype(
+        self, cls: LoadedClass, supertype: LoadedClass, passed: derivation.Passed, *, as_superclass: bool
+    ) -> None:
         is_trusted = cls.is_platform and cls.source is not None and not cls.source.has_code
         if is_trusted or supertype.fault is not None:
             return
         if as_superclass:
-            derivation.check_superclass(cls, supertype)
+            derivation.check_superclass(cls, supertype, passed)
         else:
-            derivation.check_interface(supertype)
-        derivation.check_access(cls, supertype, self.platform)
+            derivation.check_interface(supertype, passed)
+        derivation.check_access(cls, supertype, self.platform, passed)
 
 
 def _cycle(chain: list[LoadedClass], first: LoadedClass) -> Fault:

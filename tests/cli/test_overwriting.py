@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from support.commands import cli
-from support.samples import good, jar, write
+from support.samples import bad, good, jar, write
 
 READ = ["dump", "in/deep/B.class", "app.bin", "lib/a.jar", "classes/p/Base.class", "verify.toml", "words", "old.json"]
 READ += ["old/C.class"]
@@ -46,3 +46,26 @@ def test_explain_keeps_what_it_reads(cls, path):
 @pytest.mark.parametrize("path", ["in/report.txt", "classes/report.txt", "lib/report.txt", os.devnull])
 def test_an_earlier_report_is_replaced_even_beside_the_inputs(path):
     assert [cli(*CALL, "-o", path).status for _ in range(2)] == [0, 0]
+
+
+@pytest.mark.parametrize("option", ["--output", "--write-baseline"])
+@pytest.mark.parametrize("is_linked", [False, True])
+@pytest.mark.parametrize("path", ["src/A.java", "src/A.kt", "src/A.scala", "src/A.jasm", "far/A.class", "far/a.jar"])
+def test_no_text_replaces_source_code_or_classes(path, is_linked, option):
+    file = write(Path(path), b"precious")
+    os.symlink(path, "link")
+    outcome = cli("in", "--source-root", "src", "--format", "sarif", option, "link" if is_linked else path)
+    assert (outcome.status, file.read_bytes()) == (2, b"precious")
+
+
+def test_a_report_does_not_replace_the_new_baseline_by_another_name():
+    cli("in", "--write-baseline", "known")
+    before = Path("known").read_bytes()
+    os.link("known", "report.txt")
+    outcome = cli("in", "--write-baseline", "known", "-o", "report.txt")
+    assert (outcome.status, Path("known").read_bytes()) == (2, before)
+
+
+def test_a_baseline_may_go_where_it_cannot_be_read_back():
+    write(Path("in/Bad.class"), bad())
+    assert cli("in", "--write-baseline", os.devnull).status == 0

@@ -51,9 +51,13 @@ def read_source(class_name: str, source_file: str, roots: Sequence[str]) -> Sour
     return SourceText(path, {number: line.rstrip() for number, line in enumerate(lines, 1)})
 
 
+def is_source_file(path: str) -> bool:
+    return os.path.isfile(path) and os.path.realpath(path).lower().endswith(_SOURCE_SUFFIXES)
+
+
 def read_verbatim(path: str) -> str | None:
     """Only its line ends are changed. None for anything but a readable source file of a sane size."""
-    if os.path.isfile(path) and os.path.realpath(path).lower().endswith(_SOURCE_SUFFIXES):
+    if is_source_file(path):
         with suppress(OSError), open(path, encoding="utf-8", errors="replace") as file:
             if os.path.getsize(path) <= MOST_SOURCE_BYTES:
                 return file.read()

@@ -9,7 +9,6 @@ from typing import Any
 
 import click
 
-from verifier.api.translating import ASSEMBLER_SUFFIX, JAVA_SUFFIX
 from verifier.classpath.jar import ARCHIVE_SUFFIXES
 from verifier.cli.invocation import current_invocation
 from verifier.engine.session import Session
@@ -37,11 +36,13 @@ def check_outputs(outputs: Iterable[str], *, sessions: Iterable[Session] = (), f
 
 def write_lines(lines: Iterable[str], path: str, *, sessions: Iterable[Session], files: Iterable[str] = ()) -> None:
     """`sessions` and `files` are what the command reads."""
+    from verifier.api.source_files import is_source_file
+
     check_outputs([path] if not os.path.isdir(path) else [], sessions=sessions, files=files)
-    if path.lower().endswith((".class", *ARCHIVE_SUFFIXES)):
+    if any(name.lower().endswith((".class", *ARCHIVE_SUFFIXES)) for name in (path, os.path.realpath(path))):
         raise InputError(f"{path}: this command writes text; to write classes, use verify fix")
-    # javac does not say which files it has read.
-    if path.lower().endswith((JAVA_SUFFIX, ASSEMBLER_SUFFIX)) and os.path.isfile(path):
+    # javac does not say which files it has read, and a report reads sources while it is being written.
+    if is_source_file(path):
         raise InputError(f"{path}: this is source code, so a report is not written over it")
     try:
         with open(path, "w", encoding="utf-8", errors="backslashreplace") as file:

@@ -29,7 +29,8 @@ OPT_OUT = "# uncompiled"
 GCC_FLAGS = [
     "-fno-semantic-interposition", "-fno-plt",
     # mypyc's error handling makes a one-line function look too large to inline, and the core is made of those.
-    "--param=max-inline-insns-auto=80", "--param=inline-unit-growth=100",
+    "--param=max-inline-insns-auto=140", "--param=inline-unit-growth=200",
+    "-Wno-all", "-Wno-misleading-indentation",  # On a file this long, warnings take longer than compiling.
     "-flto=auto", "--param=lto-partitions=12",  # Spreads the one large file over the cores.
 ]  # fmt: skip
 # Half of mypyc's output runs once, at import, or only passes a call on from plain Python. Optimising that never pays.

@@ -187,6 +187,10 @@ def test_a_slip_with_the_platform_is_explained(classes, code, hint):
     assert hint in cli(classes(calling(code))).out
 
 
+def test_explain_shows_the_likely_intent_of_an_inherited_method():
+    assert "add a bridge get()Ljava/lang/Object;" in cli("explain", REPO / "corpus/links/bridge-missing.jasm").out
+
+
 def test_an_unrelated_member_of_the_platform_is_not_offered(classes):
     assert "note" not in cli(classes(calling("aconst_null, invokevirtual Case.size()I"))).out
 
@@ -275,6 +279,7 @@ def test_java_8_takes_a_methodref_for_a_static_interface_method():
         ("nest-member-not-listed", "Case names Host as its NestHost, whose NestMembers does not list it"),
         ("bridge-missing", "add a bridge get()Ljava/lang/Object;"),
         ("package-method-not-overridden", "lies in another package than q/Base"),
+        ("catch-type-not-public", "this handler's catch type q/Hidden is not public"),
         ("lambda-body-missing", "Case has lambda$run$1()V"),
     ],
 )

@@ -1,7 +1,7 @@
 """A method's frames and control-flow graph."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import groupby, zip_longest
 from typing import Any, NamedTuple
@@ -90,7 +90,8 @@ class Explanation(NamedTuple):
 
     `verdict` is that on the whole class. `source_file` is the name that the class gives for its `source`.
     `offset` is that of the location which was asked for. `other_classes` came from the same text. A fault kept
-    the assembler from computing frames for the `frameless` methods.
+    the assembler from computing frames for the `frameless` methods. `causes` are those of the findings on inherited
+    methods.
     """
 
     report: Report
@@ -102,6 +103,7 @@ class Explanation(NamedTuple):
     offset: int | None = None
     other_classes: Sequence[str] = ()
     frameless: Sequence[str] = ()
+    causes: Mapping[Finding, Cause | None] = {}
 
     @property
     def result(self) -> ClassResult:
@@ -150,7 +152,7 @@ def explain_source(
     try:
         subject = session.open(source)
     except Fault:
-        methods, has_code, file = [], True, None
+        methods, causes, has_code, file = [], {}, True, None
     else:
         chosen = subject.cls.methods if method is None else [_choose(subject.cls, method)]
         labels = {each.label() for each in chosen}
@@ -158,14 +160,18 @@ def explain_source(
             findings = tuple(each for each in findings if each.method is None or each.method in labels)
             needs = tuple(each for each in judgement.absence.needs if each.method in labels)
             judgement = judgement._replace(absence=judgement.absence._replace(needs=needs))
-        methods = _explain_methods(subject, Adviser(session, subject), set(chosen), list(findings), infer=infer)
+        adviser = Adviser(session, subject)
+        methods = _explain_methods(subject, adviser, set(chosen), list(findings), infer=infer)
+        causes = {each: adviser.cause_of(each, None) for each in findings if each.target and each.offset is None}
         has_code = any(each.code is not None or each.fault is not None for each in subject.cls.methods)
         file = text_file(source) or source_file(subject.cls)
     result = result_of(source, judgement._replace(findings=findings))
     text = _source_text(session, source, result, file, source_roots) if methods and file else None
     report = Report(session, [result], is_inferred=infer)
     verdict, frameless = verdict_of(judgement.findings), frameless_methods(source)
-    return Explanation(report, methods, verdict, has_code, file, text, location.offset, frameless=frameless)
+    return Explanation(
+        report, methods, verdict, has_code, file, text, location.offset, frameless=frameless, causes=causes
+    )
 
 
 def _source_text(

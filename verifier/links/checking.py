@@ -52,7 +52,9 @@ def _link_catch_types(caller: Caller, faults: dict[int, LinkFault]) -> None:
                     target = caller.resolver.target(caller.pool.class_name(index))
                     fault = check_class(caller, target) if target.fault is None else None
                     if fault is not None:
-                        faults[reference_key(index, uses.CATCH)] = fault
+                        message = f"this handler's catch type {fault.message}"
+                        caught = LinkFault(fault.rule, message, fault.target, holder=fault.holder, use=uses.CATCH)
+                        faults[reference_key(index, uses.CATCH)] = caught
 
 
 def _link_references(caller: Caller) -> dict[int, LinkFault]:

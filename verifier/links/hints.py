@@ -154,6 +154,8 @@ def _inaccessible_class(caller: Caller, fault: LinkFault, holder: LoadedClass) -
     if holder.header.flags & access.PUBLIC:
         export = caller.resolver.platform.export_of(names.package_of(holder.name))
         yield f"if java will run with --add-exports {export}=ALL-UNNAMED, give verify the same option"
+    elif fault.use == uses.CATCH:
+        yield "the error is thrown when any exception meets the handler"
     elif public := [each for each in holder.all_supertypes() if each.header.flags & access.PUBLIC and each.depth > 0]:
         yield f"its supertype {spell(public[0].name)} is public"
 

@@ -14,8 +14,8 @@ from verifier.report.text import finding_lines
 _MOST_LISTED = 8
 
 
-def explained_finding(explanation: Explanation, method: MethodExplanation, finding: Finding) -> list[str]:
-    cause, fix = method.causes[finding], fix_call(explanation.report, 0)
+def explained_finding(explanation: Explanation, method: MethodExplanation | None, finding: Finding) -> list[str]:
+    cause, fix = (method or explanation).causes.get(finding), fix_call(explanation.report, 0)
     return finding_lines(explanation.result, finding) + ([] if cause is None else cause_lines(cause, finding, fix))
 
 

@@ -25,7 +25,6 @@ from verifier.report.explanation_words import (
 from verifier.report.fitting import clipped, folded, wrapped
 from verifier.report.limits import describe_limits
 from verifier.report.terminal import GAP, coloured, column_widths, printable, side_by_side, width_of
-from verifier.report.text import finding_lines
 
 _WIDTH_WITHOUT_TERMINAL = 100
 _LEAST_WIDTH = 40
@@ -59,7 +58,7 @@ def render(explanation: Explanation) -> Iterator[str]:
         for finding in method.causes:
             yield from _paragraph(explained_finding(explanation, method, finding), width)
     for finding in other_findings(explanation):
-        yield from _paragraph(finding_lines(explanation.result, finding), width)
+        yield from _paragraph(explained_finding(explanation, None, finding), width)
     remarks = [*filter(None, [basis(explanation)]), *notes(explanation)]
     if any(table.is_abbreviated for table in tables):
         remarks.append(f"names are shortened to fit {width} columns; set COLUMNS for more")

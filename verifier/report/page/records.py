@@ -13,7 +13,6 @@ from verifier.report.limits import describe_limits, timeline_record
 from verifier.report.page.drawing import PADDING, ROW_HEIGHT, drawings, row_text
 from verifier.report.slots import NO_TIMELINE, describe_reuse
 from verifier.report.terminal import printable
-from verifier.report.text import finding_lines
 from verifier.slots.timeline import Timeline
 
 # The lines of source that are shown on each side of one that has code.
@@ -27,7 +26,9 @@ def class_record(explanation: Explanation) -> dict[str, object]:
         "verdict": explanation.verdict,
         "basis": basis(explanation),
         "notes": [f"note: {note}" for note in notes(explanation)],
-        "findings": [_finding(each, finding_lines(result, each)) for each in other_findings(explanation)],
+        "findings": [
+            _finding(each, explained_finding(explanation, None, each)) for each in other_findings(explanation)
+        ],
         "methods": [
             _method(explanation, each) | drawing for each, drawing in zip(methods, drawings(methods), strict=True)
         ],

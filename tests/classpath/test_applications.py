@@ -119,3 +119,13 @@ def test_few_of_the_supertypes_that_wait_for_their_turn_stay_parsed(tmp_path):
     with open_session(jar(tmp_path / "a.jar", chain), None) as session:
         session.work_through(judge, 0, 1, 6)
         assert sum(source.parsed is not None for source in session.sources) == 2
+
+
+def test_a_package_does_not_reach_across_loaders(tmp_path):
+    hidden = make("class super p/Hidden\nmethod static f()V\nreturn")
+    caller = make("class public p/Caller\nmethod static f()V\ninvokestatic p/Hidden.f()V, return")
+    classes = {"p/Sub.class": good("p/Sub", "p/Hidden"), "p/Caller.class": caller}
+    library = Environment(jar(tmp_path / "lib.jar", {"p/Hidden.class": hidden}))
+    war = jar(tmp_path / "a.war", {f"WEB-INF/classes/{name}": data for name, data in classes.items()})
+    assert all_rules(war, library) == [["inaccessible-supertype"], ["inaccessible-class"]]
+    assert all_rules(jar(tmp_path / "a.jar", classes), library) == [[], []]

@@ -97,7 +97,7 @@ class Resolver:
         return target.package
 
     def share_package(self, one: Target, other: Target) -> bool:
-        return one.element.is_platform == other.element.is_platform and self.package_of(one) == self.package_of(other)
+        return one.element.shares_loader_with(other.element) and self.package_of(one) == self.package_of(other)
 
     def _add(self, name: Symbol) -> Target:
         if names.is_array(name):

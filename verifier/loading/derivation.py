@@ -44,12 +44,13 @@ def check_interface(interface: LoadedClass, passed: Passed) -> None:
 def check_access(cls: LoadedClass, supertype: LoadedClass, platform: Platform, passed: Passed) -> None:
     header = supertype.header
     if header.is_sealed:
-        if cls.name not in header.permitted or cls.is_platform != supertype.is_platform:
+        if cls.name not in header.permitted or not cls.shares_loader_with(supertype):
             _refuse(_sealed(supertype, "its PermittedSubclasses does not list this class"), passed)
         elif cls.header.flags & access.PUBLIC == 0 and not cls.shares_package_with(supertype):
             _refuse(_sealed(supertype, "a permitted subclass in another package must be public"), passed)
     if header.flags & access.PUBLIC == 0 and not cls.shares_package_with(supertype):
-        _refuse(_inaccessible(supertype, "is not public, and lies in another package"), passed)
+        why = "; the two have different class loaders" if package_of(cls.name) == package_of(supertype.name) else ""
+        _refuse(_inaccessible(supertype, f"is not public, and lies in another package{why}"), passed)
     elif supertype.is_platform and not cls.is_platform and supertype.depth > 0:
         package = package_of(supertype.name)
         if not platform.exports(package):

@@ -8,7 +8,7 @@ from verifier.classfile.header import ABSENT, Header
 from verifier.classfile.intmap import IntMap
 from verifier.classfile.names import package_of
 from verifier.classfile.symbols import NO_SYMBOL, Symbol
-from verifier.classpath.source import Source
+from verifier.classpath.source import Application, Source
 from verifier.findings.fault import Fault
 
 _MANY_MEMBERS: Final = 1 << 16
@@ -51,7 +51,17 @@ class LoadedClass:
         self.interface_members = min(count, _MANY_MEMBERS)
 
     def shares_package_with(self, other: "LoadedClass") -> bool:
-        return self.is_platform == other.is_platform and package_of(self.name) == package_of(other.name)
+        """The same package at run time: that takes the same class loader too (JVMS 5.3)."""
+        return self.shares_loader_with(other) and package_of(self.name) == package_of(other.name)
+
+    def shares_loader_with(self, other: "LoadedClass") -> bool:
+        return self.is_platform == other.is_platform and self._application() is other._application()
+
+    def _application(self) -> Application | None:
+        """None for the class path, which the plain inputs are part of."""
+        origin = None if self.source is None else self.source.origin
+        application = None if origin is None else origin.application
+        return None if application is None or application.parent is None else application
 
     def place_below(self, superclass: "LoadedClass") -> None:
         """Leaps double in length as in a skew-binary list, so any ancestor is a logarithm of steps away."""

@@ -36,7 +36,7 @@ def test_reading_then_writing_changes_no_byte():
 @given(st.text())
 def test_text_survives_modified_utf8(text):
     raw = utf8.encode(text)
-    assert utf8.is_legal(raw, 0, len(raw), False)
+    assert utf8.is_legal(raw, 0, len(raw), allow_overlong=False)
     assert utf8.decode(raw) == text
 
 
@@ -44,8 +44,8 @@ def test_text_survives_modified_utf8(text):
 @pytest.mark.parametrize("illegal", [b"\0", b"\x80", b"\xc2", b"\xc1\x81", b"\xe0\x80\x80", b"\xf0\x9f\x98\x80"])
 def test_illegal_utf8_is_found_at_any_position(illegal, padding):
     raw = b"a" * padding + illegal
-    assert not utf8.is_legal(raw + b"\x80" * 8, 0, len(raw), False)
-    assert utf8.is_legal(raw + b"\x80" * 8, 0, padding, False)
+    assert not utf8.is_legal(raw + b"\x80" * 8, 0, len(raw), allow_overlong=False)
+    assert utf8.is_legal(raw + b"\x80" * 8, 0, padding, allow_overlong=False)
 
 
 @given(st.lists(st.binary(max_size=20)), st.binary(max_size=9))

@@ -2,10 +2,9 @@ import json
 import os
 import pty
 import subprocess
-import sys
 
 import pytest
-from support.commands import cli
+from support.commands import ENVIRONMENT, VERIFY, cli
 from support.samples import EXAMPLES, bad, good, jar, make, write
 
 from verifier.api import verifying
@@ -158,8 +157,8 @@ def test_colour_and_progress_on_a_terminal_only(tmp_path, no_colour):
     assert cli(path, "--infer", "-j1")[2] == ""
     assert "\x1b" not in cli(EXAMPLES).out
     ours, theirs = pty.openpty()
-    line = [sys.executable, "-m", "verifier", path, "--infer", "-j1"]
-    environment = os.environ | {"NO_COLOR": no_colour, "PYTHONPATH": os.pathsep.join(sys.path)}
+    line = [*VERIFY, path, "--infer", "-j1"]
+    environment = ENVIRONMENT | {"NO_COLOR": no_colour}
     subprocess.run(line, stdout=theirs, stderr=theirs, env=environment, check=True)
     os.set_blocking(ours, False)
     shown = os.read(ours, 4096).decode()

@@ -15,7 +15,7 @@ from verifier.classfile.reader import MAGIC
 from verifier.classfile.symbols import NO_SYMBOL
 from verifier.classpath.source import FileSource, Source
 from verifier.classpath.translated import TranslatedFile
-from verifier.engine.environment import Environment, PathLike, default_environment
+from verifier.engine.environment import Environment, PathLike, default_environment, paths_of
 from verifier.findings.fault import Fault, InputError
 from verifier.repair.class_tree import ClassTree
 
@@ -84,7 +84,7 @@ def asm(
     `compute` fills in the limits and frames that a text leaves out. Like the texts and the class path, the files
     in `protect` are never written over.
     """
-    inputs = [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+    inputs = paths_of(paths)
     environment, tree = environment or default_environment(), ClassTree(os.fspath(out))
     with open_session([], environment):
         texts = [read_text(path, environment) for path in dict.fromkeys(inputs)]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from verifier.api.fix_outputs import Copy, InPlace, Output
 from verifier.api.results import BAD_INPUT, PASSED, UNDECIDED, Report
 from verifier.api.sessions import open_session
-from verifier.engine.environment import Environment, PathLike
+from verifier.engine.environment import Environment, PathLike, paths_of
 from verifier.engine.gather import gather
 from verifier.engine.judge import result_of
 from verifier.engine.loadable import leave_unneeded
@@ -90,7 +90,7 @@ def fix(
     `compact_locals` implies `frames`. Without `list_changes`, changes to limits and frames are not listed.
     The copy replaces no file that the call reads, and none of those to `protect`.
     """
-    inputs = [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+    inputs = paths_of(paths)
     if in_place and out is not None:
         raise InputError("give either -o OUT or --in-place, not both")
     if out is None and not (in_place or dry_run):

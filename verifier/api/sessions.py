@@ -37,7 +37,9 @@ def open_session(
     globs = (exclude,) if isinstance(exclude, str) else tuple(exclude)
     with (
         _ONE_AT_A_TIME,
-        in_use(Session(environment, translate(paths, environment, java), globs, checks_limits)) as session,
+        in_use(
+            Session(environment, translate(paths, environment, java), globs, checks_limits=checks_limits)
+        ) as session,
     ):
         yield session
 

@@ -123,7 +123,7 @@ class Statement:
             self.pack(value, 2)
         return value
 
-    def pack(self, value: int, size: int, signed: bool = False) -> bytes:
+    def pack(self, value: int, size: int, *, signed: bool = False) -> bytes:
         try:
             return value.to_bytes(size, "big", signed=signed)
         except OverflowError:

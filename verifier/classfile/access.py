@@ -49,7 +49,7 @@ def check_class(flags: i64, major: i64) -> None:
         _demand(flags, 0, FINAL, "an abstract class", CLASS_FLAGS)
 
 
-def check_field(flags: i64, in_interface: bool, major: i64) -> None:
+def check_field(flags: i64, major: i64, *, in_interface: bool) -> None:
     if in_interface:
         forbidden = PRIVATE | PROTECTED | VOLATILE | TRANSIENT | (ENUM if major >= JAVA_5 else 0)
         _demand(flags, PUBLIC | STATIC | FINAL, forbidden, "a field of an interface", FIELD_FLAGS)
@@ -59,7 +59,7 @@ def check_field(flags: i64, in_interface: bool, major: i64) -> None:
         _demand(flags, 0, VOLATILE, "a final field", FIELD_FLAGS)
 
 
-def check_method(flags: i64, in_interface: bool, is_constructor: bool, major: i64) -> None:
+def check_method(flags: i64, major: i64, *, in_interface: bool, is_constructor: bool) -> None:
     modern = major >= JAVA_5
     if in_interface and major < JAVA_8:
         forbidden = STATIC | FINAL | NATIVE | (PRIVATE | PROTECTED | SYNCHRONIZED | STRICT if modern else 0)

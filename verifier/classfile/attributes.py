@@ -26,7 +26,7 @@ _ANY_LENGTH: Final = 0xFF
 _KNOWN: Final[dict[int, int]] = {}
 
 
-def _known(name: str, places: int, since: int = 0, length: int = _ANY_LENGTH, once: bool = True) -> Symbol:
+def _known(name: str, places: int, since: int = 0, length: int = _ANY_LENGTH, *, once: bool = True) -> Symbol:
     _KNOWN[symbol_of(name)] = 1 << 24 + len(_KNOWN) | length << 16 | since << 8 | _ONCE * once | places
     return symbol_of(name)
 

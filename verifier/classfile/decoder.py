@@ -160,7 +160,7 @@ class Instruction:
         self.operation: Final = optable.general_form(self.opcode)
         self.is_widened: Final = u1(code.data, code.start + offset) == op.WIDE
         self.operand: Final = _operand(code, offset, self.operation)
-        self.extra: Final = _extra(code, offset, self.operation, self.is_widened)
+        self.extra: Final = _extra(code, offset, self.operation, is_widened=self.is_widened)
         self.keys: tuple[int, ...] = ()
         self.targets: tuple[int, ...] = ()
         flow = optable.flow_of(self.opcode)
@@ -184,7 +184,7 @@ def _operand(code: Code, offset: i64, operation: i64) -> i64:
     return array_type_at(code, offset) if encoding == optable.ARRAY_TYPE else i64(0)
 
 
-def _extra(code: Code, offset: i64, operation: i64, is_widened: bool) -> i64:
+def _extra(code: Code, offset: i64, operation: i64, *, is_widened: bool) -> i64:
     at = code.start + offset
     if operation == op.IINC:
         return s2(code.data, at + 4) if is_widened else s1(code.data, at + 2)

@@ -29,7 +29,7 @@ class Jvm:
     def version_fault(self, major: i64, minor: i64) -> Fault | None:
         if self.release == ANY_RELEASE:
             return None
-        return versions.refusal(major, minor, self.release, self.enable_preview)
+        return versions.refusal(major, minor, self.release, enable_preview=self.enable_preview)
 
 
 @final

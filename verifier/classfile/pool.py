@@ -199,7 +199,7 @@ class Pool:
                 end = at + 2 + u2(data, at)
                 digest, is_ascii = digest_at(data, at + 2, end - at - 2)
                 self._symbols[index] = ~digest
-                if not is_ascii and not utf8.is_legal(data, at + 2, end, self.major < JAVA_1_4):
+                if not is_ascii and not utf8.is_legal(data, at + 2, end, allow_overlong=self.major < JAVA_1_4):
                     raise Fault("bad-utf8", f"constant #{index} is not legal modified UTF-8")
                 at = end
             else:

@@ -60,7 +60,7 @@ def read_unplaced(data: bytes, jvm: Jvm, *, with_code: bool) -> ClassFile:
         cls = ClassFile(read_pool(data, jvm), u2(data, 4))
         access.check_class(cls.flags, cls.major)
         cls.pool.check_references()
-        _read_body(cls, with_code)
+        _read_body(cls, with_code=with_code)
     except IndexError:
         raise _truncated(data) from None
     return cls
@@ -90,7 +90,7 @@ def _truncated(data: bytes) -> Fault:
     return Fault("truncated-class", f"the class file is cut off: it needs more than its {len(data):,} bytes")
 
 
-def _read_body(cls: ClassFile, with_code: bool) -> None:
+def _read_body(cls: ClassFile, *, with_code: bool) -> None:
     data = cls.data
     at = _read_supertypes(cls, cls.pool.end + 2)
     count = u2(data, at)
@@ -102,7 +102,7 @@ def _read_body(cls: ClassFile, with_code: bool) -> None:
     cls.member_keys = extend(vec[i64](capacity=len(cls.member_keys) + count), cls.member_keys)
     try:
         for _ in range(count):
-            at = _read_method(cls, at, with_code)
+            at = _read_method(cls, at, with_code=with_code)
         cls.attributes_at = at
         extra = len(data) - read_class_attributes(cls)
         if extra > 0:
@@ -159,7 +159,7 @@ def _read_field(cls: ClassFile, at: i64) -> i64:
     table = Attributes(cls.pool, field.attributes_at)
     try:
         names.check(field.descriptor, names.FIELD_DESCRIPTOR, cls.dialect)
-        access.check_field(field.flags, cls.is_interface(), cls.major)
+        access.check_field(field.flags, cls.major, in_interface=cls.is_interface())
         while table.advance_to_known(attributes.IN_STATIC_FIELD if field.is_static() else attributes.IN_FIELD):
             if table.name == attributes.CONSTANT_VALUE:
                 if field.descriptor not in _CONSTANT_VALUE_TAGS:
@@ -170,14 +170,14 @@ def _read_field(cls: ClassFile, at: i64) -> i64:
     return table.end
 
 
-def _read_method(cls: ClassFile, at: i64, with_code: bool) -> i64:
+def _read_method(cls: ClassFile, at: i64, *, with_code: bool) -> i64:
     method = _read_member(cls, at)
     cls.methods.append(method)
     try:
         _check_method_header(cls, method)
         if with_code and cls.dialect.reads_narrow_code_header:
             _check_code_header(cls, method)
-        return _read_method_attributes(cls.pool, method, with_code)
+        return _read_method_attributes(cls.pool, method, with_code=with_code)
     except Fault as fault:
         method.fault = fault
         method.code = None
@@ -196,7 +196,9 @@ def _check_method_header(cls: ClassFile, method: Member) -> None:
     elif method.name == INIT and cls.is_interface():
         raise Fault("bad-name", "an interface cannot have a constructor")
     else:
-        access.check_method(method.flags, cls.is_interface(), method.name == INIT, cls.major)
+        access.check_method(
+            method.flags, cls.major, in_interface=cls.is_interface(), is_constructor=method.name == INIT
+        )
     if names.is_special(method.name) and not names.returns_void(method.descriptor):
         raise Fault("bad-descriptor", f"{text_of(method.name)} must return void")
     if method.argument_slots() > MAX_ARGUMENT_SLOTS:
@@ -211,7 +213,7 @@ def _check_code_header(cls: ClassFile, method: Member) -> None:
         raise Fault("bad-attribute", f"{layout}; write version 45.3 or later")
 
 
-def _read_method_attributes(pool: Pool, method: Member, with_code: bool) -> i64:
+def _read_method_attributes(pool: Pool, method: Member, *, with_code: bool) -> i64:
     needs_code = method.flags & (access.NATIVE | access.ABSTRACT) == 0
     table = Attributes(pool, method.attributes_at)
     while table.advance_to_known(attributes.IN_METHOD):

@@ -38,7 +38,7 @@ def bytes_like(word: i64, byte: i64) -> i64:
     return (difference - _LOW_BITS) & ~difference & _HIGH_BITS
 
 
-def is_legal(data: bytes, at: i64, end: i64, allow_overlong: bool) -> bool:
+def is_legal(data: bytes, at: i64, end: i64, *, allow_overlong: bool) -> bool:
     while at < end:
         if 0 < u1(data, at) < 0x80:
             at += 8 if at + 8 <= end and odd_bytes(read_i64_le(data, at)) == 0 else 1

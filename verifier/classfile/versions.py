@@ -36,7 +36,7 @@ def check_exists(major: int, minor: int) -> None:
         raise Fault("unsupported-version", f"no Java release has class file version {major}.{minor}")
 
 
-def refusal(major: int, minor: int, release: int, enable_preview: bool) -> Fault | None:
+def refusal(major: int, minor: int, release: int, *, enable_preview: bool) -> Fault | None:
     """Why Java `release` does not load this version, if it does not."""
     needed = release_of(major)
     if needed > release:

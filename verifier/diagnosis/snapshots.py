@@ -28,7 +28,7 @@ class Snapshot(NamedTuple):
 
 
 def snapshot(frame: Frame) -> Snapshot:
-    return Snapshot(_cells(frame.stack, True), _cells(frame.locals, False))
+    return Snapshot(_cells(frame.stack, with_top=True), _cells(frame.locals, with_top=False))
 
 
 def snapshots(state: MethodState, frames: dict[int, Frame]) -> dict[int, Snapshot]:
@@ -40,9 +40,9 @@ def snapshots(state: MethodState, frames: dict[int, Frame]) -> dict[int, Snapsho
         frame = frames[offset]
         state.budget.charge(len(frame.locals) + _STEPS_PER_CELL * len(frame.stack))
         if not _are_equal(frame.locals, previous):
-            previous, locals = frame.locals, _cells(frame.locals, False)
+            previous, locals = frame.locals, _cells(frame.locals, with_top=False)
             state.budget.charge(_STEPS_PER_CELL * len(locals))
-        taken[offset] = Snapshot(_cells(frame.stack, True), locals)
+        taken[offset] = Snapshot(_cells(frame.stack, with_top=True), locals)
     return taken
 
 
@@ -50,7 +50,7 @@ def _are_equal(first: vec[i64], second: vec[i64]) -> bool:
     return len(first) == len(second) and all(first[slot] == second[slot] for slot in range(len(first)))
 
 
-def _cells(slots: vec[i64], with_top: bool) -> tuple[Cell, ...]:
+def _cells(slots: vec[i64], *, with_top: bool) -> tuple[Cell, ...]:
     cells = []
     slot: i64 = 0
     while slot < len(slots):

@@ -33,8 +33,7 @@ class Environment:
         add_opens: str | Iterable[str] = (),
         add_modules: str | Iterable[str] = (),
     ) -> None:
-        parts = [class_path] if isinstance(class_path, str | os.PathLike) else class_path
-        self.elements = [element for part in parts if part for element in os.fspath(part).split(os.pathsep)]
+        self.elements = [element for part in paths_of(class_path) if part for element in part.split(os.pathsep)]
         self.jdk = None if jdk is None else os.fspath(jdk)
         self.enable_preview = enable_preview
         self.add_exports, self.add_opens = _values(add_exports), _values(add_opens)
@@ -71,6 +70,10 @@ class Environment:
     def __reduce__(self) -> tuple[object, ...]:
         names = ("jdk", "release", "enable_preview", "add_exports", "add_opens", "add_modules")
         return partial(Environment, **{name: getattr(self, name) for name in names}), (self.elements,)
+
+
+def paths_of(one_or_many: PathLike | Iterable[PathLike]) -> list[str]:
+    return [os.fspath(path) for path in ([one_or_many] if isinstance(one_or_many, str | os.PathLike) else one_or_many)]
 
 
 def _values(option: str | Iterable[str]) -> tuple[str, ...]:

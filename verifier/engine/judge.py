@@ -11,7 +11,6 @@ from verifier.classpath.source import NOT_AN_INPUT, Source
 from verifier.classpath.translated import at_text_lines, text_file
 from verifier.drivers.limits import limit_of, measure
 from verifier.engine import wording
-from verifier.engine.copies import with_copies_named
 from verifier.engine.linking import linkage_of
 from verifier.engine.outcomes import verify_subject
 from verifier.engine.placement import placement_findings
@@ -84,6 +83,8 @@ def judge_outcomes(
         if linkage is not None:
             findings, absence = findings + linkage.findings, linkage.absence
     if findings:
+        from verifier.engine.copies import with_copies_named
+
         findings = with_copies_named(session, subject, findings, lambda again: _findings_of(session, again, checks))
     if checks.lints:
         from verifier.lint.checks import lint

@@ -5,7 +5,6 @@ from verifier.classfile.names import package_of
 from verifier.classpath.archive import Entry
 from verifier.classpath.jar import Jar
 from verifier.classpath.source import NOT_AN_INPUT, ClassOrigin
-from verifier.engine.copies import shadow_warnings
 from verifier.engine.session import Session, Subject
 from verifier.findings.records import Finding
 
@@ -33,6 +32,8 @@ def placement_findings(session: Session, subject: Subject) -> list[Finding]:
 
         findings += platform_warnings(subject)
     if subject.loader.scope.preferred is not None:
+        from verifier.engine.copies import shadow_warnings
+
         findings += shadow_warnings(session, source, origin)
     return findings
 

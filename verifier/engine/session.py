@@ -1,6 +1,7 @@
 """One run's inputs, with the lookup and the loaders that they share."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, Final, final
 
 from mypy_extensions import i64
@@ -50,6 +51,7 @@ class Session:
         environment: Environment,
         paths: Sequence[str | bytes | TranslatedFile],
         exclude: tuple[str, ...] = (),
+        *,
         checks_limits: bool = True,
     ) -> None:
         self.environment: Final = environment
@@ -81,7 +83,7 @@ class Session:
 
     def __reduce__(self) -> tuple[object, ...]:
         """Another process opens the inputs anew."""
-        return Session, (self.environment, self.paths, self.exclude, self.jvm.checks_limits)
+        return partial(Session, checks_limits=self.jvm.checks_limits), (self.environment, self.paths, self.exclude)
 
     def open(self, source: Source) -> Subject:
         """A copy that another one shadows sees its own archive first. Raises a Fault if the class is malformed."""

@@ -39,7 +39,7 @@ class _Parser:
         self.at = found.end() if found else self.at
         return found is not None
 
-    def require(self, condition: bool) -> None:
+    def require(self, condition: bool) -> None:  # noqa: FBT001
         if not condition:
             raise _Malformed
 

@@ -39,7 +39,7 @@ class Manifest:
     def _read(self, data: bytes) -> None:
         parts: list[bytes] = []
         number = first = 0
-        for line in data.splitlines(True):
+        for line in data.splitlines(keepends=True):
             number += 1
             text = line.rstrip(b"\r\n")
             if parts and not text.startswith(b" "):

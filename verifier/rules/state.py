@@ -158,7 +158,7 @@ class MethodState:
         """Void on an empty stack, which no rule accepts."""
         return self.stack[self.depth - 1] if self.depth > 0 else types.VOID
 
-    def pop_if(self, is_acceptable: bool, expected: str, role: str = "") -> Type:
+    def pop_if(self, is_acceptable: bool, expected: str, role: str = "") -> Type:  # noqa: FBT001
         """Take the one-slot value on top, which the rule has judged itself."""
         if not is_acceptable:
             self._refuse_top(expected, role)

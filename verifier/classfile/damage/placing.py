@@ -44,7 +44,7 @@ def placed(data: bytes, jvm: Jvm, fault: Fault, *, with_code: bool) -> Fault:
     if fault.rule == "duplicate-member":
         firsts = {part.words: part for part in reversed(anatomy.members)}
         return _with_place(fault, anatomy, next((p for p in anatomy.members if firsts[p.words] != p), anatomy.parts[0]))
-    needed = bisect_left(range(len(data)), True, key=lambda length: recurs(data[:length]))
+    needed = bisect_left(range(len(data)), x=True, key=lambda length: recurs(data[:length]))
     parts = anatomy.parts if anatomy.has_pool and needed > anatomy.pool.end else _pool_parts(anatomy)
     last = bisect_left(parts, needed, key=lambda part: part.start) - 1
     part = parts[last]
@@ -105,7 +105,7 @@ def _faulty_attribute(anatomy: Anatomy, parts: list[Part], recurs: Callable[[byt
     def suffices(last: int) -> bool:
         return recurs(patched(anatomy.data, {part.start: unknown for part in parts[last + 1 :]}))
 
-    return parts[bisect_left(range(len(parts) - 1), True, key=suffices)]
+    return parts[bisect_left(range(len(parts) - 1), x=True, key=suffices)]
 
 
 def _with_place(fault: Fault, anatomy: Anatomy, part: Part, *remarks: str) -> Fault:

@@ -177,8 +177,8 @@ def _recased(char: str, changed: str) -> str:
 
 _OWN = {
     "Z": with_machine({
-        "static TRUE:Ljava/lang/Boolean;": lambda machine: box(machine, "Z", True),
-        "static FALSE:Ljava/lang/Boolean;": lambda machine: box(machine, "Z", False),
+        "static TRUE:Ljava/lang/Boolean;": lambda machine: box(machine, "Z", True),  # noqa: FBT003
+        "static FALSE:Ljava/lang/Boolean;": lambda machine: box(machine, "Z", False),  # noqa: FBT003
     }) | pure({f"static parseBoolean({STR}?)Z": lambda text: str(state_of(text)).lower() == "true"}),
     "C": pure({
         "static isDigit(C)Z": str.isdecimal,

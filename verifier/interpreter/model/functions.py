@@ -2,7 +2,7 @@
 """Objects that stand for a function, and the methods of the platform's interfaces that combine them."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from verifier.interpreter.code import Native
 from verifier.interpreter.machine import Machine
@@ -43,15 +43,24 @@ def natural_order(machine: Machine, left: Value, right: Value) -> int:
     return int(send(machine, "java/lang/Comparable", "compareTo", f"({OBJ})I", comparable, right))
 
 
-def _combinator(number: int, owner: str, name: str, parameters: list[str], behaviour: Callable[..., Any]) -> Members:
+class _Combinator(NamedTuple):
     """A method that returns another `owner`. `behaviour` is given its operands, as Python functions."""
+
+    owner: str
+    name: str
+    parameters: list[str]
+    behaviour: Callable[..., Any]
+
+
+def _member(number: int, combinator: _Combinator) -> Members:
+    owner, name, parameters = combinator.owner, combinator.name, combinator.parameters
     operands = parameters if name.startswith("static ") else [owner, *parameters]
     key = "".join(_ABSTRACT_METHODS[owner])
     nullable_key = key.replace(")", "?)").replace(OBJ + OBJ, f"{OBJ}?{OBJ}")
 
     def perform(machine: Machine, this: Instance, *arguments: Value) -> Any:
         captured = zip(operands, state_of(this).values, strict=True)
-        return behaviour(machine, *[_callable(machine, *operand) for operand in captured], *arguments)
+        return combinator.behaviour(machine, *[_callable(machine, *operand) for operand in captured], *arguments)
 
     def combine(machine: Machine, *captured: Value) -> Instance:
         method = bind(machine, machine.types.named(owner), nullable_key, Behaviour(perform, takes_machine=True))
@@ -73,30 +82,30 @@ def _by_int(machine: Machine, key: Callable[[Value], int], left: Value, right: V
     return sign(key(left) - key(right))
 
 
-_COMBINATORS: list[tuple[str, str, list[str], Callable[..., Any]]] = [
-    (_FUNCTION, "andThen", [_FUNCTION], lambda _, first, second, it: second(first(it))),
-    (_FUNCTION, "compose", [_FUNCTION], lambda _, second, first, it: second(first(it))),
-    (_FUNCTION, "static identity", [], lambda _, it: it),
-    (_UNARY, "static identity", [], lambda _, it: it),
-    (_BI_FUNCTION, "andThen", [_FUNCTION], lambda _, first, second, a, b: second(first(a, b))),
-    (_PREDICATE, "and", [_PREDICATE], lambda _, first, second, it: first(it) and second(it)),
-    (_PREDICATE, "or", [_PREDICATE], lambda _, first, second, it: first(it) or second(it)),
-    (_PREDICATE, "negate", [], lambda _, test, it: not test(it)),
-    (_CONSUMER, "andThen", [_CONSUMER], lambda _, first, second, it: (first(it), second(it))),
-    (COMPARATOR, "reversed", [], lambda _, compare, a, b: compare(b, a)),
-    (COMPARATOR, "thenComparing", [COMPARATOR], lambda _, first, second, a, b: first(a, b) or second(a, b)),
-    (
+_COMBINATORS = [
+    _Combinator(_FUNCTION, "andThen", [_FUNCTION], lambda _, first, second, it: second(first(it))),
+    _Combinator(_FUNCTION, "compose", [_FUNCTION], lambda _, second, first, it: second(first(it))),
+    _Combinator(_FUNCTION, "static identity", [], lambda _, it: it),
+    _Combinator(_UNARY, "static identity", [], lambda _, it: it),
+    _Combinator(_BI_FUNCTION, "andThen", [_FUNCTION], lambda _, first, second, a, b: second(first(a, b))),
+    _Combinator(_PREDICATE, "and", [_PREDICATE], lambda _, first, second, it: first(it) and second(it)),
+    _Combinator(_PREDICATE, "or", [_PREDICATE], lambda _, first, second, it: first(it) or second(it)),
+    _Combinator(_PREDICATE, "negate", [], lambda _, test, it: not test(it)),
+    _Combinator(_CONSUMER, "andThen", [_CONSUMER], lambda _, first, second, it: (first(it), second(it))),
+    _Combinator(COMPARATOR, "reversed", [], lambda _, compare, a, b: compare(b, a)),
+    _Combinator(COMPARATOR, "thenComparing", [COMPARATOR], lambda _, first, second, a, b: first(a, b) or second(a, b)),
+    _Combinator(
         COMPARATOR,
         "thenComparing",
         [_FUNCTION],
         lambda m, first, key, a, b: first(a, b) or _by_key(m, key, a, b),
     ),
-    (COMPARATOR, "static comparing", [_FUNCTION], _by_key),
-    (COMPARATOR, "static comparingInt", [_TO_INT], _by_int),
-    (COMPARATOR, "static naturalOrder", [], natural_order),
-    (COMPARATOR, "static reverseOrder", [], lambda machine, a, b: natural_order(machine, b, a)),
+    _Combinator(COMPARATOR, "static comparing", [_FUNCTION], _by_key),
+    _Combinator(COMPARATOR, "static comparingInt", [_TO_INT], _by_int),
+    _Combinator(COMPARATOR, "static naturalOrder", [], natural_order),
+    _Combinator(COMPARATOR, "static reverseOrder", [], lambda machine, a, b: natural_order(machine, b, a)),
 ]
 
 CLASSES: dict[str, Members] = {}
 for _number, _row in enumerate(_COMBINATORS):
-    CLASSES.setdefault(_row[0], {}).update(_combinator(_number, *_row))
+    CLASSES.setdefault(_row.owner, {}).update(_member(_number, _row))

@@ -54,7 +54,7 @@ def real_text(number: float, *, is_float: bool) -> str:
     return f"{units}.{fraction.rstrip('0') or '0'}{mark}{exponent.removeprefix('+')}"
 
 
-def primitive_text(letter: str, content: bool | int | float | str) -> str:
+def primitive_text(letter: str, content: int | float | str) -> str:
     if letter in "FD":
         return real_text(float(content), is_float=letter == "F")
     return str(content).lower() if letter == "Z" else str(content)

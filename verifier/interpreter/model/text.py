@@ -116,12 +116,12 @@ def _converted(argument: Instance, kind: str, flags: str, width: int, precision:
     grouping = "," * ("," in flags)
     if kind in "dxo" and letter in _WHOLE_BITS:
         number = content if kind == "d" else unsigned(content, _WHOLE_BITS[letter])
-        return _signed(number < 0, format(abs(number), grouping + kind), flags, width)
+        return _signed(format(abs(number), grouping + kind), flags, width, is_negative=number < 0)
     if kind in "fe" and letter in "FD":
         if not math.isfinite(content):
-            return "NaN" if math.isnan(content) else _signed(content < 0, "Infinity", flags, 0)
+            return "NaN" if math.isnan(content) else _signed("Infinity", flags, 0, is_negative=content < 0)
         digits = _rounded(abs(shortest_decimal(content, is_float=False)), f"{grouping}.{precision}{kind}")
-        return _signed(real_text(content, is_float=False).startswith("-"), digits, flags, width)
+        return _signed(digits, flags, width, is_negative=real_text(content, is_float=False).startswith("-"))
     raise JavaError("java/util/IllegalFormatConversionException", f"{kind} != {argument.type.java_name()}")
 
 
@@ -131,6 +131,6 @@ def _rounded(number: Decimal, specifier: str) -> str:
     return f"{mantissa}e{int(exponent) if number else 0:+03d}" if mark else mantissa
 
 
-def _signed(is_negative: bool, digits: str, flags: str, width: int) -> str:
+def _signed(digits: str, flags: str, width: int, *, is_negative: bool) -> str:
     sign = "-" if is_negative else "+" if "+" in flags else " " * (" " in flags)
     return sign + digits.rjust(width - len(sign) if "0" in flags else 0, "0")

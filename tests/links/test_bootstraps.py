@@ -61,6 +61,14 @@ def test_a_lambda_must_implement_an_abstract_method_if_there_is_one(interface, a
     assert all(advice in finding.message for finding in result.findings)
 
 
+@pytest.mark.parametrize(("flags", "errors"), [("", []), ("abstract", ["InstantiationError"])])
+def test_a_constructor_reference_needs_a_concrete_class(flags, errors):
+    arguments = "methodtype ()V handle new Made.<init>()V methodtype ()V"
+    made = f"class {flags} Made\nmethod <init>()V\naload_0, invokespecial java/lang/Object.<init>()V, return"
+    result = judged(f"invokedynamic run()Ljava/lang/Runnable; {{{METAFACTORY} {arguments}}}", made)
+    assert [finding.throws for finding in result.findings] == errors
+
+
 @pytest.mark.parametrize(("parent", "expected"), [("java/lang/Object", ["bad-lambda"]), ("lib/Absent", [])])
 def test_a_class_whose_supertype_is_absent_may_be_of_any_type(parent, expected):
     site = lambda_of("run", f"({OBJECT})V", "(LGiven;)V", "Case.body(Ljava/lang/Runnable;)V")

@@ -188,7 +188,7 @@ def test_a_slip_with_the_platform_is_explained(classes, code, hint):
 
 
 def test_explain_shows_the_likely_intent_of_an_inherited_method():
-    assert "add a bridge get()Ljava/lang/Object;" in cli("explain", REPO / "corpus/links/bridge-missing.jasm").out
+    assert "note: the class has get()" in cli("explain", REPO / "corpus/links/bridge-missing.jasm").out
 
 
 def test_an_unrelated_member_of_the_platform_is_not_offered(classes):

@@ -8,7 +8,7 @@ from verifier.classfile import access, names, uses
 from verifier.classfile.header import ABSENT
 from verifier.classfile.intmap import IntMap
 from verifier.classfile.symbols import OBJECT, Symbol, name_in, pair
-from verifier.findings.traits import BAD_LAMBDA
+from verifier.findings.traits import BAD_LAMBDA, LAMBDA_LACKS_METHOD
 from verifier.links.bootstraps.calls import BootstrapCall, DirectHandle
 from verifier.links.bootstraps.conversions import converts, is_subtype, target_of, unboxed
 from verifier.links.bootstraps.descriptors import (
@@ -76,6 +76,10 @@ def check_lambda(site: LambdaSite) -> LinkFault | None:
     fault = _check_lambda_class(site)
     if fault is not None:
         return fault
+    body = site.body
+    if body.use == uses.NEW and body.owner.cls.header.flags & access.ABSTRACT:
+        message = f"the lambda's body {body.label()} is a constructor of an abstract class, so no call can run it"
+        return LinkFault(LAMBDA_LACKS_METHOD, message, body.label(), holder=body.owner.cls, throws="InstantiationError")
     interface = site.interface(0)
     found = find_member(call.resolver, interface, site.method_key(0))
     if found != NOT_FOUND and found & access.ABSTRACT:

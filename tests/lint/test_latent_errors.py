@@ -67,3 +67,9 @@ def test_what_reflection_reads(text, expected):
 def test_the_class_version_says_which_api_may_be_used(code, version, expected):
     text = f"class Case extends java/util/ArrayList\nmethod static f()V\n{code}\nreturn"
     assert count("newer-api", text, version) == expected
+
+
+@pytest.mark.parametrize(("caught", "expected"), [("java/io/IOException", 0), ("java/lang/WrongThreadException", 1)])
+def test_a_catch_type_may_be_newer_than_the_class(caught, expected):
+    text = f"class Case\nmethod static f()V\na: return\nb: athrow\ncatch {caught} from a to b using b"
+    assert count("newer-api", text) == expected

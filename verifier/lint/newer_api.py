@@ -39,7 +39,7 @@ def newer_api(linted: Linted) -> Iterator[Finding]:
     faults = {
         reference_key(index, use): fault
         for index in range(1, pool.count)
-        if pool.uses(index) and (fault := novelties.of_constant(index))
+        if (pool.uses(index) or pool.tag(index) == tags.CLASS) and (fault := novelties.of_constant(index))
         for use in range(uses.COUNT)
     }
     for site in sites_of(cls, faults):

@@ -122,13 +122,6 @@ def test_a_sound_copy_does_not_hide_the_error(tmp_path):
     assert (run.status, "error[stack-underflow]" in run.out, "has no such fault" in run.out) == (1, True, True)
 
 
-def test_a_format_error_leads_to_its_class(tmp_path):
-    write_classes(tmp_path, "class p/C, trailing 00")
-    [logged] = explain_log(text := "java.lang.ClassFormatError: Extra bytes at the end of class file p/C")
-    assert logged.error.location.cls == "p/C"
-    assert "1 extra byte" in explained(tmp_path, text, "--class-path", tmp_path).out
-
-
 def test_standard_input(monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(TIMED.read_bytes())))
     assert cli("explain", "-") == cli("explain", TIMED)
@@ -166,3 +159,66 @@ def test_a_location_chooses_the_method_and_marks_the_instruction(location, tmp_p
 
 def test_a_location_between_instructions_is_noted():
     assert "no instruction starts at offset 99" in cli("explain", "Timed.twice(J)J @99", "-cp", EXAMPLES).out
+
+
+PLACES = {
+    "ClassFormatError: Illegal class modifiers in class p/A: 0x410": "p/A",
+    "ClassFormatError: Illegal class modifiers in class <Unknown>: 0x410": None,
+    "ClassFormatError: Unknown constant tag 2 in class file <Unknown>": None,
+    "ClassFormatError: Invalid MethodParameters method attribute length 1 in class file": None,
+    "LinkageError: Illegal class file encountered. Try running with -Xverify:all in method m": None,
+    "UnsupportedClassVersionError: p/A has been compiled by a more recent version of the Java Runtime (class file "
+    "version 70.0), this version of the Java Runtime only recognizes class file versions up to 69.0": "p/A",
+    "UnsupportedClassVersionError: Preview features are not enabled for p/A (class file version 69.65535).": "p/A",
+    "NoClassDefFoundError: p/A is not a class because access_flag ACC_MODULE is set": "p/A",
+    "ClassFormatError: PermittedSubclasses attribute in final class file p/A": "p/A",
+    "ClassCircularityError: p/A": "p/A",
+    "IncompatibleClassChangeError: Failed listed permitted subclass check: class p.A is not a permitted": "p/A",
+    "IncompatibleClassChangeError: Failed same package check: non-public subclass p.A is in package 'p'": "p/A",
+    "IllegalAccessError: superclass access check failed: class p.A (in unnamed module) cannot access class q.B": "p/A",
+    "IllegalAccessError: failed to access class q.B from class p.A (q.B and p.A are in unnamed module)": "p/A",
+}
+
+
+@pytest.mark.parametrize("line", PLACES)
+def test_the_class_at_fault_is_read_from_the_headline(line):
+    [logged] = explain_log(f"java.lang.{line}")
+    assert logged.error.location.cls == PLACES[line]
+
+
+@pytest.mark.parametrize("ending", ["in class file p/A", 'in class p/A has illegal signature "Q"'])
+def test_a_message_ends_with_the_field_that_holds_it(ending):
+    line = f'java.lang.ClassFormatError: Field "a" {ending}'
+    logs = [
+        json.dumps({"error": line}),
+        "\n".join(json.dumps({"error": line, "time": time}, separators=",:") for time in range(2)),
+        f'<error message="{html.escape(line)}" type="x">{line}</error>',
+        f"<system-err><![CDATA[{line}]]></system-err>",
+    ]
+    assert [explain_log(log) for log in logs] == [explain_log(line)] * len(logs)
+
+
+def test_a_bootstrap_error_is_told_by_its_cause(tmp_path):
+    cause = "java.lang.invoke.LambdaConversionException: Invalid receiver type"
+    log = f"java.lang.BootstrapMethodError: call site initialization exception\n\tat p.A.f\nCaused by: {cause}\n"
+    run = explained(tmp_path, log)
+    assert (run.status, "error[bad-lambda]" in run.out, f"caused by {cause}" in run.out) == (1, True, True)
+
+
+def test_a_damaged_class_gives_its_own_finding_and_not_a_guess(tmp_path):
+    write_classes(tmp_path, "class p/C, trailing 00")
+    run = explained(tmp_path, "ClassFormatError: Extra bytes at the end of class file p/C", "-cp", tmp_path)
+    by_name = cli("explain", "p.C", "-cp", tmp_path)
+    assert (by_name.status, "error[trailing-bytes]: 1 extra byte" in by_name.out) == (1, True)
+    assert run.out.endswith(by_name.out)
+
+
+def test_a_link_fault_is_not_taken_for_the_cause_of_a_verify_error(tmp_path):
+    write_classes(tmp_path, "class p/B, method static f()V, invokestatic java/lang/Math.gone()V, return")
+    out = explained(tmp_path, OLD, "--class-path", tmp_path).out
+    assert ("error[stack-underflow]" in out, "no-such-method" in out) == (True, False)
+
+
+def test_the_class_path_is_not_asked_for_twice(tmp_path):
+    assert "--class-path" in explained(tmp_path, OLD).out
+    assert "--class-path" not in explained(tmp_path, OLD, "--class-path", tmp_path).out

@@ -5,6 +5,7 @@ The JVM stops at a method's first fault, and so does a report. To exempt that fa
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
 from typing import Protocol
 
 from verifier.api.baselines import Baseline, Match
@@ -68,9 +69,14 @@ def _lies_in(result: ClassResult, scope: str) -> bool:
     """Only a glob that ends like an archive is held against archives, so that no folder above can match by chance."""
     if not scope.lower().endswith(ARCHIVE_SUFFIXES):
         return Globs(scope).match_class(result.name or "")
-    globs, depth = Globs(scope), scope.count("/") + 1
-    archives = result.source.replace(os.sep, "/").split("!/")[:-1]
-    return any(globs.match("/".join(path.split("/")[-depth:])) for path in archives)
+    wanted = os.path.abspath(scope) if scope.startswith(os.pardir) else os.path.normpath(scope)
+    globs, depth = Globs(wanted), wanted.count(os.sep) + 1
+    return any(globs.match(os.sep.join(path.split(os.sep)[-depth:])) for path in _archives_around(result))
+
+
+def _archives_around(result: ClassResult) -> list[str]:
+    """With their whole paths, which are the same however an input was typed."""
+    return [os.path.abspath(path) for path in accumulate(result.source.split("!/")[:-1], "{}!/{}".format)]
 
 
 def ignore(report: Report, rules: Iterable[str]) -> None:

@@ -107,5 +107,5 @@ def class_named(session: Session, name: str) -> Source:
         raise InputError(f"{name} belongs to the platform, whose bundled index has no code; name a JDK with --jdk")
     try:
         return with_code(found)
-    except Fault as fault:
-        raise InputError(f"{found.label()}: {fault.message}") from None
+    except Fault:
+        return found  # Each command reports the damage as it would for a file.

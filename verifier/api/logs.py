@@ -13,9 +13,9 @@ from verifier.classpath.source import Source
 from verifier.engine.environment import Environment
 from verifier.engine.session import Session
 from verifier.findings.fault import Fault, InputError
-from verifier.findings.traits import MISLINKED, OK, REJECTED
+from verifier.findings.traits import MISLINKED, REJECTED, leaves_open
 from verifier.messages.errors import JvmError
-from verifier.messages.logs import errors_in
+from verifier.messages.logs import REFUSALS, errors_in
 from verifier.messages.reading import Reading, reading_of
 
 
@@ -49,7 +49,7 @@ def explain_log(
             try:
                 source = _class_of(session, error)
                 found = explain_source(session, source, error.location, infer=infer, links=links, source_roots=roots)
-                _check_agreement(found)
+                _check_agreement(error, found)
                 logged.append(LoggedError(error, reading_of(error), found, ""))
             except InputError as obstacle:
                 logged.append(LoggedError(error, reading_of(error), None, str(obstacle)))
@@ -61,6 +61,8 @@ def _class_of(session: Session, error: JvmError) -> Source:
     if name is None:
         raise InputError("the message does not say where the fault is; `verify` on the application's jars finds it")
     if session.find(name) is None:
+        if session.environment.elements:
+            raise InputError(f"{name} is not on the class path; it lies in another jar, or was generated at run time")
         raise InputError(f"{name} is not on the class path; with it on --class-path, the fault is traced to its cause")
     source = class_named(session, name)
     if not _has_code_of(error, source):
@@ -79,10 +81,12 @@ def _has_code_of(error: JvmError, source: Source) -> bool:
     return all(code.data[code.start : code.start + code.length].startswith(error.code) for code in codes)
 
 
-def _check_agreement(explanation: Explanation) -> None:
+def _check_agreement(error: JvmError, explanation: Explanation) -> None:
+    """An instruction that fails to link is no reason for the JVM to refuse its class."""
     result = explanation.result
-    if result.verdict == OK:
-        others = "another build of it or of a class that it uses, or was of another --release"
-        raise InputError(f"the copy in {result.source} has no such fault; the JVM had {others}")
-    if result.verdict not in (REJECTED, MISLINKED):
-        raise InputError(f"the copy in {result.source} cannot be judged: {result.findings[0].message}")
+    if result.verdict == REJECTED or (result.verdict == MISLINKED and error.thrown not in REFUSALS):
+        return
+    if obstacle := next((each for each in result.findings if leaves_open(each.rule)), None):
+        raise InputError(f"the copy in {result.source} cannot be judged: {obstacle.message}")
+    others = "another build of it or of a class that it uses, or was of another --release"
+    raise InputError(f"the copy in {result.source} has no such fault; the JVM had {others}")

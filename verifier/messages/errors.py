@@ -15,6 +15,9 @@ _LONGEST_HEADLINE = 4_000
 _HEADING = re.compile(
     r"(Location|Reason|Current Frame|Stackmap Frame|Bytecode|Exception Handler Table|Stackmap Table):"
 )
+# A message may stand in a string of JSON or in an element or attribute of XML.
+_END_OF_FIELD = re.compile(r'"(?:, ?"\w|\}|/?>| \w+=")|</\w+>|\]\]>')
+_CAUSE = re.compile(r"Caused by: (.*)")
 _REASON = re.compile(
     r"\b(?:Type|Invalid (?:type:|stackmap)|Attempt to|Constant pool|Current frame's|Error exists|Exceeded max"
     r"|Expected stackmap|Local index) .*"
@@ -53,7 +56,7 @@ class JvmError(NamedTuple):
     """`thrown` is the simple name of the error's class, and `headline` the first line of its message.
 
     Only the type checker gives a `reason` and what follows it. `current` is the frame that it had worked out,
-    and `declared` the one that this did not fit.
+    and `declared` the one that this did not fit. Only a BootstrapMethodError has a `cause`, the exception in it.
     """
 
     thrown: str
@@ -65,6 +68,7 @@ class JvmError(NamedTuple):
     code: bytes
     handlers: tuple[PrintedHandler, ...]
     table: tuple[TableRow, ...]
+    cause: str
 
 
 def read_error(thrown: str, text: str) -> JvmError:
@@ -76,16 +80,21 @@ def read_error(thrown: str, text: str) -> JvmError:
     reason = _REASON.search(sections.get("Reason", ""))
     handlers = _HANDLER.findall(sections.get("Exception Handler Table", ""))
     rows = _TABLE_ROW.findall(sections.get("Stackmap Table", ""))
+    cause = _CAUSE.search(text) if thrown == "BootstrapMethodError" else None
+    location = location_in(headline, sections.get("Location", "")[:_LONGEST_HEADLINE])
+    if thrown == "ClassCircularityError":
+        location = Location(headline.replace(".", "/") or None)
     return JvmError(
         thrown,
         headline,
-        location_in(headline, sections.get("Location", "")[:_LONGEST_HEADLINE]),
-        reason[0][:_LONGEST_HEADLINE].strip() if reason else "",
+        location,
+        _clipped(reason[0]) if reason else "",
         _frame(sections.get("Current Frame", "")),
         _frame(sections.get("Stackmap Frame", "")),
         _code(sections.get("Bytecode", "")),
         tuple(PrintedHandler(*map(int, row)) for row in handlers),
         tuple(TableRow(int(offset), kind, content) for kind, offset, content in rows),
+        _clipped(cause[1]) if cause else "",
     )
 
 
@@ -94,7 +103,11 @@ def _headline(opening: str, *, has_details: bool) -> str:
     first, *others = opening.split("\n")
     if not first.strip() and has_details and len(others) > 1:
         first = others[0][len(others[-1]) :]
-    return first[:_LONGEST_HEADLINE].strip()
+    return _clipped(first)
+
+
+def _clipped(line: str) -> str:
+    return _END_OF_FIELD.split(line[:_LONGEST_HEADLINE])[0].strip()
 
 
 def _frame(section: str) -> PrintedFrame | None:

@@ -4,14 +4,15 @@ import re
 from typing import NamedTuple
 
 _METHOD = r"(?P<name>[^.;\[/(\n]+)(?P<descriptor>\([^\s()]*\)\[*(?:L[^\s;]+;|[A-Z]))"
+_CLASS = r"(?P<cls>(?!<Unknown>)[^\s,:()]+)"
 _IN_DETAILS = re.compile(rf"(?<!\S)(?P<cls>\S+)\.{_METHOD} +@(?P<offset>\d{{1,5}})(?:: (?P<mnemonic>[\w<>]+))?")
 _IN_HEADLINES = [
     re.compile(r"\(class: (?P<cls>[^\s,]+), method: (?P<name>.+?) signature: (?P<descriptor>\(\S+)\)"),
     re.compile(rf" in method (?P<cls>[^\s']+)\.{_METHOD}"),
     re.compile(r" in method '\S+ (?P<cls>[^\s(]+)\.(?P<name>[^.(]+)\("),
-    re.compile(r"\(class: (?P<cls>[^\s,)]+)"),
-    re.compile(r"\bclass file (?!version )(?P<cls>[^\s,]+)"),
-    re.compile(r"(?:^| in )class (?P<cls>[^\s,:]+)"),
+    re.compile(rf"(?:\(class:| class file(?! versions? | encountered)| from class|are not enabled for) {_CLASS}"),
+    re.compile(rf"(?:^| in |check failed: |check: (?:non-public )?(?:sub)?)class (?!file(?: |$)){_CLASS}"),
+    re.compile(rf"^{_CLASS} (?:has been compiled|\(class file version|is not a class)"),
 ]
 _TYPED = re.compile(rf"\s*(?:(?P<cls>[^\s(]+)\.)?{_METHOD}(?: *@(?P<offset>\d{{1,5}})(?::.*)?)?\s*")
 

@@ -9,7 +9,7 @@ from verifier.messages.errors import DETAILS, JvmError, read_error
 from verifier.messages.phrases import known_errors, rules_for
 
 VERIFY_ERROR = "VerifyError"
-_REFUSALS = (VERIFY_ERROR, "ClassFormatError")
+REFUSALS = (VERIFY_ERROR, "ClassFormatError")
 
 # As in a log of JSON lines, a JUnit report and syslog.
 _ESCAPED = re.compile(r"\\u[0-9a-fA-F]{4}|\\[nrt\"/]|&(?:lt|gt|apos|quot|#\d\d);|#01[12]")
@@ -24,11 +24,11 @@ def errors_in(log: str) -> list[JvmError]:
     """Each once, in order. Linkage errors count only where no class was refused, since they follow from that."""
     fullest: dict[object, JvmError] = {}
     for error in _errors(_plain(log)):
-        key = error.thrown, error.headline, error.location
+        key = error.thrown, error.headline, error.location, error.cause
         fullest[key] = max(fullest.get(key, error), error, key=_fullness)
     placed = {error.headline for error in fullest.values() if error.location.offset is not None}
     errors = [each for each in fullest.values() if each.location.offset is not None or each.headline not in placed]
-    return [error for error in errors if error.thrown in _REFUSALS] or list(filter(_is_about_linking, errors))
+    return [error for error in errors if error.thrown in REFUSALS] or list(filter(_is_about_linking, errors))
 
 
 def _is_about_linking(error: JvmError) -> bool:

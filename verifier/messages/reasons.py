@@ -14,6 +14,7 @@ _MISFIT = re.compile(
 )
 _SHUFFLES = ("pop", "dup", "swap")
 _RETURNS = {"V": "return", "J": "lreturn", "F": "freturn", "D": "dreturn", "L": "areturn", "[": "areturn"}
+_RULES_BY_CAUSE = {"LambdaConversionException": "bad-lambda", "StringConcatException": "bad-concatenation"}
 _PLAIN_REASONS = {
     "Attempt to pop": "{instruction} takes more values than the stack holds",
     "Exceeded max stack": "{instruction} makes the stack deeper than max_stack allows",
@@ -41,10 +42,11 @@ def refusal_in(error: JvmError) -> Refusal | None:
 
 
 def narrowed(rules: list[Rule], error: JvmError) -> list[Rule]:
-    """The JVM has one phrase for several rules, which the type that it refused tells apart."""
+    """The JVM has one phrase for several rules, which the type that it refused or the cause tells apart."""
     refusal = refusal_in(error)
     if refusal is None:
-        return rules
+        names = [name for exception, name in _RULES_BY_CAUSE.items() if exception in error.cause]
+        return [rule for rule in rules if rule.name in names] or rules
     name = _rule_for_local(refusal, error) if refusal.is_local else _rule_for_operand(refusal, error)
     return [rule for rule in rules if rule.name == name] or rules[:1]
 

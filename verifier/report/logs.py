@@ -27,6 +27,8 @@ def _message_lines(logged: LoggedError) -> Iterator[str]:
         offset = "" if location.offset is None else f", offset {location.offset}"
         yield f"  --> {printable(abridged('.'.join(filter(None, [location.cls, location.method]))))}{offset}"
     notes = [*reading.cause.notes, *(rule.explanation for rule in reading.rules[:1])]
+    if logged.error.cause:
+        notes.insert(0, f"caused by {abridged(logged.error.cause)}")
     if len(names) > 1:
         notes.append(f"the JVM has the same words for {', '.join(names[1:])}")
     marked = Finding("", ERROR, reading.reason, offset=location.offset)

@@ -147,3 +147,13 @@ def test_a_folder_may_hold_the_class_path_beside_the_copy():
 def test_the_api_protects_what_it_is_told_to():
     with pytest.raises(InputError, match="this run reads the file"):
         fix(unfinished("A.class"), write(Path("mine"), b"mine"), frames=True, force=True, protect=["mine"])
+
+
+@pytest.mark.parametrize(("name", "status"), [("p/Good", 2), ("p/link/A", 2), ("p/Other", 0)])
+def test_the_class_of_a_text_keeps_clear_of_the_copies(tmp_path, name, status):
+    folder = write(tmp_path / "in/p/Good.class", good()).parent
+    (tmp_path / "elsewhere").mkdir()
+    (folder / "link").symlink_to(tmp_path / "elsewhere")
+    text = write(tmp_path / "a.jasm", f"class {name}".encode())
+    assert cli("fix", text, folder, "-o", tmp_path / "out").status == status
+    assert ((tmp_path / "out").exists(), os.listdir(tmp_path / "elsewhere")) == (status == 0, [])

@@ -70,13 +70,13 @@ class Copy(Output):
 
     def prepare(self, session: Session, attempts: list[Attempt]) -> list[str]:
         problems = super().prepare(session, attempts)
-        if self._texts:
-            from verifier.api.fixed_texts import plan_text_classes
-
-            self._tree = plan_text_classes(session, attempts, self._out, overwrites=self._is_forced)
-            problems += self._tree.problems
         self._targets = {} if session.problems else self._plan_targets()  # Again, for a file may have come meanwhile.
         self._copies = Copies(self._targets, self.changes)
+        if self._texts:
+            from verifier.api.fixed_texts import clashes, plan_text_classes
+
+            self._tree = plan_text_classes(session, attempts, self._out, overwrites=self._is_forced)
+            problems += self._tree.problems + clashes(self._tree, self._copies)
         replaced = [*self._copies.replaced_files(), *(self._tree.files if self._tree else ())]
         refuse_to_overwrite(replaced, sessions=[session], files=self._protect)
         return problems

@@ -7,6 +7,7 @@ from verifier.engine.repair_trials import Attempt
 from verifier.engine.session import Session
 from verifier.findings.fault import InputError
 from verifier.repair.class_tree import ClassTree
+from verifier.repair.copies import Copies, upwards
 
 _SUFFIX = ".class"
 
@@ -23,3 +24,13 @@ def plan_text_classes(session: Session, outcomes: list[Attempt], out: str, *, ov
     if taken is not None and not overwrites:
         raise InputError(f"{taken}: this exists already; --force overwrites it")
     return tree
+
+
+def clashes(tree: ClassTree, copies: Copies) -> list[str]:
+    """A class must neither replace the copy of another input, nor be written through a link in that copy."""
+    taken = set(copies.places())
+    return [
+        f"{path}: the class of a text and the copy of another input cannot both go here; fix them one by one"
+        for path in tree.files
+        if not taken.isdisjoint(upwards(os.path.realpath(path)))
+    ]

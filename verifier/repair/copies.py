@@ -19,10 +19,10 @@ def plan_targets(paths: list[str], out: str, *, overwrites: bool) -> dict[str, s
     elif len(set(targets.values())) < len(paths):
         raise InputError(f"{out}: two inputs have the same name, so they cannot both go into this folder")
     inputs = {os.path.realpath(path): path for path in paths}
-    holders = {folder: path for real, path in inputs.items() for folder in _upwards(real)}
+    holders = {folder: path for real, path in inputs.items() for folder in upwards(real)}
     for path, target in targets.items():
         real = os.path.realpath(target)
-        if other := holders.get(real) or next(filter(None, map(inputs.get, _upwards(real))), None):
+        if other := holders.get(real) or next(filter(None, map(inputs.get, upwards(real))), None):
             raise InputError(f"{target}: this overlaps the input {other}; to change that, use --in-place")
         if os.path.lexists(target):
             _check_existing(path, target, overwrites=overwrites)
@@ -40,7 +40,7 @@ def _check_existing(path: str, target: str, *, overwrites: bool) -> None:
         raise InputError(f"{target}: this exists already; --force overwrites it")
 
 
-def _upwards(path: str) -> Iterator[str]:
+def upwards(path: str) -> Iterator[str]:
     """The path, and each folder above it."""
     yield path
     while path != (path := os.path.dirname(path)):
@@ -70,7 +70,7 @@ class Copies:
 
     def __init__(self, targets: dict[str, str], changes: Changes) -> None:
         self._changes = changes
-        self._changing = {folder for real in changes.files for folder in _upwards(real)}
+        self._changing = {folder for real in changes.files for folder in upwards(real)}
         tops = {os.path.realpath(target): os.path.realpath(path) for path, target in targets.items()}
         self._places = {real: top for top, real in tops.items()}
         try:
@@ -78,10 +78,13 @@ class Copies:
         except OSError as error:
             raise InputError(f"{error.filename}: {error.strerror}") from None
 
+    def places(self) -> list[str]:
+        """Of the files and links that will be made."""
+        return [item.place for items in self._items.values() for item in items if item.kind is not _Kind.FOLDER]
+
     def replaced_files(self) -> list[str]:
         """A link that is in the way is removed, and what it leads to is left alone."""
-        places = [item.place for items in self._items.values() for item in items if os.path.isfile(item.place)]
-        return [place for place in places if os.path.realpath(place) == place]
+        return [place for place in self.places() if os.path.isfile(place) and os.path.realpath(place) == place]
 
     def write(self) -> None:
         for top, items in self._items.items():
@@ -125,7 +128,7 @@ class Copies:
         text, real = os.readlink(link), os.path.realpath(link)
         if not os.path.isabs(text) and os.pardir not in text.split(os.sep):
             return text  # It stays below its own folder, where everything is copied.
-        if copied := next((each for each in _upwards(real) if each in self._places), None):
+        if copied := next((each for each in upwards(real) if each in self._places), None):
             return os.path.relpath(os.path.join(self._places[copied], os.path.relpath(real, copied)), folder)
         if real in self._changing:
             return None

@@ -17,7 +17,7 @@ FORMAT_1 = """\
    "stack-underflow in f #32b9b6f766+713b45a975": 1
   },
   "U": {
-   "missing-class": 1
+   "missing-class #32519b6e44": 1
   },
   "junk/Text": {
    "not-a-class-file #2eeddc4baf+40744a40b1": 1
@@ -74,6 +74,19 @@ def test_format_1_turns_the_run_green(content):
 )
 def test_one_new_finding_fails_it(entry, status):
     assert against_baseline(CLASSES | entry).status == status
+
+
+def test_a_class_may_not_come_to_need_what_only_another_was_missing():
+    before = {"U.class": good("U", "q/Absent"), "V.class": good("V", "q/Other")}
+    cli(jar(Path("a.jar"), before), "--write-baseline", "known.json")
+    after = before | {"U.class": good("U", "q/Other")}
+    assert [against_baseline(classes).status for classes in (before, after)] == [0, 3]
+
+
+def test_an_entry_without_a_digest_allows_its_class_the_listed_missing_classes():
+    write(Path("known.json"), FORMAT_1.replace(" #32519b6e44", "").encode())
+    assert against_baseline(CLASSES).out.endswith("; 5 findings already in the baseline\n")
+    assert against_baseline(CLASSES | {"U.class": good("U", "q/Other")}).status == 3
 
 
 def test_a_run_counts_the_entries_that_are_no_longer_needed():

@@ -37,7 +37,7 @@ class Baseline:
     def __init__(self, sources: Iterable[Report | Document | PathLike]) -> None:
         # By class and label: how many entries have each seal. A report without seals has the offset instead.
         self._entries: dict[tuple[str, str], Counter[str | int | None]] = {}
-        # A baseline file lists the missing classes apart from those that need them. True once used.
+        # The missing classes that a baseline file lists, and the classes that may need any of them. True once used.
         self._missing: dict[str, bool] = {}
         self._needy: dict[str, bool] = {}
         self.taken_on_trust = 0
@@ -51,9 +51,11 @@ class Baseline:
 
     def match(self, result: ClassResult, finding: Finding) -> Match:
         name = identity(result.name, result.source)
-        if finding.rule == MISSING_CLASS and name in self._needy and finding.missing in self._missing:
-            self._needy[name] = self._missing[finding.missing] = True
-            return Match.FINDING
+        if finding.rule == MISSING_CLASS and finding.missing in self._missing:
+            self._missing[finding.missing] = True
+            if name in self._needy:
+                self._needy[name] = True
+                return Match.FINDING
         left = self._entries.get((name, _label(finding)))
         if not left:
             return Match.NONE
@@ -159,12 +161,9 @@ def _label(finding: Finding) -> str:
 def baseline_document(report: Report) -> Document:
     """The content of the baseline file for the findings of a report that are not exempted."""
     classes: dict[str, Counter[str]] = {}
-    for result, finding in report.findings():
-        if finding.rule != MISSING_CLASS:
-            entry = "+".join(filter(None, [_label(finding), seal(result, finding)]))
-            classes.setdefault(identity(result.name, result.source), Counter())[entry] += 1
-    for result, _ in report.missing():
-        classes.setdefault(identity(result.name, result.source), Counter())[MISSING_CLASS] = 1
+    for result, finding in report.objections():
+        entry = "+".join(filter(None, [_label(finding), seal(result, finding)]))
+        classes.setdefault(identity(result.name, result.source), Counter())[entry] += 1
     missing = sorted({name for _, name in report.missing()})
     return {"baseline_version": BASELINE_VERSION, "classes": classes, "missing": missing}
 

@@ -6,7 +6,7 @@ import pytest
 from support.samples import class_bytes, make
 
 from verifier.api import verify, verify_class
-from verifier.api.fingerprints import fingerprint
+from verifier.api.exemptions.fingerprints import fingerprint
 from verifier.classfile.damage.anatomy import patched
 from verifier.classfile.reader import read_pool
 

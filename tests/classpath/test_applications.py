@@ -6,7 +6,7 @@ from support.packaging import MANIFEST
 from support.samples import good, jar, make, rules, write, zip_bytes
 
 from verifier.api import Environment, verify
-from verifier.api.sessions import open_session
+from verifier.api.inputs.sessions import open_session
 from verifier.engine.judge import judge
 
 OPEN, FINAL = good("p/Base"), good("p/Base", flags="public final")

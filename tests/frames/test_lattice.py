@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.samples import class_bytes
 
-from verifier.api.sessions import open_session
+from verifier.api.inputs.sessions import open_session
 from verifier.classfile.symbols import symbol_of
 from verifier.frames import types
 

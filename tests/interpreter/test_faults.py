@@ -11,8 +11,8 @@ from support.mutation import mutate
 from support.samples import class_bytes
 
 from verifier.api.crosschecking import crosscheck
+from verifier.api.inputs.sessions import open_session
 from verifier.api.running import REFUSED, run
-from verifier.api.sessions import open_session
 from verifier.api.verifying import verify
 from verifier.assembly import AssemblyError
 from verifier.crosscheck.steering import Steering

@@ -10,7 +10,7 @@ from support.commands import cli
 from support.samples import bad, jar, make, write
 
 from verifier.api import causes, verify
-from verifier.api.overview import overview_of
+from verifier.api.overviews.overview import overview_of
 from verifier.api.results import Strictness
 from verifier.assembly import assemble
 from verifier.diagnosis import origins

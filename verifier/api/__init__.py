@@ -9,8 +9,8 @@ if TYPE_CHECKING:
     from verifier.api.assembling import dis as dis
     from verifier.api.crosschecking import crosscheck as crosscheck
     from verifier.api.diagnosing import causes as causes
-    from verifier.api.exempting import compare_with as compare_with
-    from verifier.api.exempting import ignore as ignore
+    from verifier.api.exemptions.exempting import compare_with as compare_with
+    from verifier.api.exemptions.exempting import ignore as ignore
     from verifier.api.explaining import explain as explain
     from verifier.api.fixing import FixError as FixError
     from verifier.api.fixing import fix as fix
@@ -30,7 +30,7 @@ _HOMES = {
     "api.assembling": ["asm", "asm_text", "dis"],
     "api.crosschecking": ["crosscheck"],
     "api.diagnosing": ["causes"],
-    "api.exempting": ["compare_with", "ignore"],
+    "api.exemptions.exempting": ["compare_with", "ignore"],
     "api.explaining": ["explain"],
     "api.fixing": ["FixError", "fix", "fix_bytes"],
     "api.logs": ["explain_log"],

@@ -4,12 +4,12 @@ import os
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from verifier.api.assembler_texts import AssembledText, assemble_text, finish_texts, read_text
-from verifier.api.locating import open_class
-from verifier.api.overwriting import refuse_to_overwrite
+from verifier.api.inputs.assembler_texts import AssembledText, assemble_text, finish_texts, read_text
+from verifier.api.inputs.locating import open_class
+from verifier.api.inputs.sessions import Input, open_session
+from verifier.api.inputs.translating import is_assembler_text
+from verifier.api.outputs.overwriting import refuse_to_overwrite
 from verifier.api.results import BAD_INPUT, PASSED
-from verifier.api.sessions import Input, open_session
-from verifier.api.translating import is_assembler_text
 from verifier.assembly.printing.classes import Disassembly, print_class
 from verifier.classfile.reader import MAGIC
 from verifier.classfile.symbols import NO_SYMBOL

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from verifier.api import exempting
+from verifier.api.exemptions import exempting
+from verifier.api.inputs.sessions import Inputs, open_session
 from verifier.api.results import BAD_INPUT, FAILED, Report
-from verifier.api.sessions import Inputs, open_session
 from verifier.classpath.source import Source
 from verifier.crosscheck.outcome import DEFAULT_RUNS, Survey, SurveyPlan, combined
 from verifier.crosscheck.survey import Surveyor

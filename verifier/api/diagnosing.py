@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import lru_cache
 
+from verifier.api.inputs.sessions import in_use
 from verifier.api.results import Report
-from verifier.api.sessions import in_use
 from verifier.diagnosis.cause import Cause
 from verifier.diagnosis.traces import Trace
 from verifier.engine.advising import Adviser

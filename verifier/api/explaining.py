@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import networkx
 
-from verifier.api.locating import classes_of_text, open_class, pick
+from verifier.api.inputs.locating import classes_of_text, open_class, pick
+from verifier.api.inputs.sessions import Input
 from verifier.api.results import Report
-from verifier.api.sessions import Input
 from verifier.api.source_files import SourceText, read_source
 from verifier.classfile import optable
 from verifier.classfile.decoder import Instruction

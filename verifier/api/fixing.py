@@ -6,14 +6,12 @@ from collections.abc import Iterable
 from functools import partial
 from typing import NamedTuple
 
-from verifier.api.fix_outputs import Copy, InPlace, Output
+from verifier.api.inputs.sessions import open_session
+from verifier.api.outputs.fix_outputs import Copy, InPlace, Output
 from verifier.api.results import BAD_INPUT, PASSED, UNDECIDED, Report
-from verifier.api.sessions import open_session
 from verifier.engine.environment import Environment, PathLike, paths_of
-from verifier.engine.gather import gather
-from verifier.engine.judge import result_of
-from verifier.engine.loadable import leave_unneeded
-from verifier.engine.repair_trials import (
+from verifier.engine.finishing.loadable import leave_unneeded
+from verifier.engine.finishing.repair_trials import (
     FIXED,
     LEFT,
     LOADABLE,
@@ -22,6 +20,8 @@ from verifier.engine.repair_trials import (
     RepairPlan,
     fix_class,
 )
+from verifier.engine.gather import gather
+from verifier.engine.judge import result_of
 from verifier.engine.workers import Progress, map_classes
 from verifier.findings.fault import InputError
 from verifier.findings.records import ClassResult

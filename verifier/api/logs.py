@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from verifier.api.explaining import Explanation, explain_source
-from verifier.api.locating import class_named
-from verifier.api.sessions import open_session
+from verifier.api.inputs.locating import class_named
+from verifier.api.inputs.sessions import open_session
 from verifier.classfile.reader import read_class
 from verifier.classpath.source import Source
 from verifier.engine.environment import Environment

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from functools import partial
 from typing import NamedTuple
 
+from verifier.api.inputs.sessions import Inputs, open_session
+from verifier.api.inputs.translating import JavaFiles
 from verifier.api.results import BAD_INPUT, FAILED, Report
-from verifier.api.sessions import Inputs, open_session
-from verifier.api.translating import JavaFiles
 from verifier.engine.environment import Environment
 from verifier.engine.measurement import class_results, measure_class
 from verifier.engine.workers import Progress, map_classes

@@ -1,6 +1,6 @@
 """Gives a run its classes from a session, each read and verified when it is first needed."""
 
-from verifier.api.locating import with_code
+from verifier.api.inputs.locating import with_code
 from verifier.classfile.header import Header
 from verifier.classfile.model import ClassFile
 from verifier.classfile.names import package_of

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from verifier.api.locating import open_class, pick
+from verifier.api.inputs.locating import open_class, pick
+from verifier.api.inputs.sessions import Input
 from verifier.api.results import FAILED, PASSED, UNDECIDED
 from verifier.api.run_library import SessionLibrary
-from verifier.api.sessions import Input
 from verifier.classfile.symbols import text_of
 from verifier.classpath.translated import text_lines
 from verifier.drivers.limits import limit_of, measure

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from functools import partial
 
+from verifier.api.inputs.sessions import Inputs, open_session
 from verifier.api.results import Report
-from verifier.api.sessions import Inputs, open_session
 from verifier.engine.environment import Environment
 from verifier.engine.gather import gather_notable, judge_briefly
 from verifier.engine.judge import Checks

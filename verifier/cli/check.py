@@ -8,7 +8,7 @@ import click
 
 from verifier import __version__
 from verifier.api import verifying
-from verifier.api.overview import overview_of
+from verifier.api.overviews.overview import overview_of
 from verifier.api.results import Report, Strictness
 from verifier.cli.dispatch import MainCommand, complete_first_word
 from verifier.cli.invocation import current_invocation

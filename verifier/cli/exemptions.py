@@ -3,9 +3,9 @@
 import os
 from collections.abc import Callable, Sequence
 
-from verifier.api.baselines import Baseline, baseline_document, baseline_lines, is_baseline_file
-from verifier.api.exempting import IgnoredRules, exempt
-from verifier.api.overwriting import identities
+from verifier.api.exemptions.baselines import Baseline, baseline_document, baseline_lines, is_baseline_file
+from verifier.api.exemptions.exempting import IgnoredRules, exempt
+from verifier.api.outputs.overwriting import identities
 from verifier.api.results import Report
 from verifier.cli.output import remark, write_lines
 from verifier.engine.session import Session

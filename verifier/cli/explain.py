@@ -9,9 +9,9 @@ from pathlib import Path
 import click
 
 from verifier.api.explaining import Explanation, explain
+from verifier.api.inputs.sessions import open_session
+from verifier.api.inputs.translating import ASSEMBLER_SUFFIX, JAVA_SUFFIX
 from verifier.api.results import FAILED
-from verifier.api.sessions import open_session
-from verifier.api.translating import ASSEMBLER_SUFFIX, JAVA_SUFFIX
 from verifier.classfile.reader import MAGIC
 from verifier.classpath.jar import ARCHIVE_SUFFIXES
 from verifier.cli.options import allow_missing_option, environment_options, format_option

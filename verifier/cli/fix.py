@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from verifier.api.fix_overview import overview_of_fixes
 from verifier.api.fixing import fix
+from verifier.api.overviews.fix_overview import overview_of_fixes
 from verifier.cli.invocation import current_invocation
 from verifier.cli.options import environment_options, exclude_option, format_option, jobs_option
 from verifier.cli.output import complain_of, print_lines, progress_bar

@@ -29,7 +29,7 @@ def print_lines(lines: Iterable[str], *, err: bool = False) -> None:
 
 def check_outputs(outputs: Iterable[str], *, sessions: Iterable[Session] = (), files: Iterable[str] = ()) -> None:
     """`refuse_to_overwrite`, with the settings and argument files added."""
-    from verifier.api.overwriting import refuse_to_overwrite
+    from verifier.api.outputs.overwriting import refuse_to_overwrite
 
     refuse_to_overwrite(outputs, sessions=sessions, files=[*files, *current_invocation().files_read])
 

@@ -37,7 +37,7 @@ class Adviser:
     @cached_property
     def _missing_after_repair(self) -> set[str | None] | None:
         """None if `fix --frames` would leave the class as it is."""
-        from verifier.engine.repair_trials import FIXED, RepairPlan, fix_class
+        from verifier.engine.finishing.repair_trials import FIXED, RepairPlan, fix_class
 
         attempt = fix_class(RepairPlan(frames=True), self._session, self._subject.source)
         return {finding.missing for finding in attempt.judgement.findings} if attempt.outcome == FIXED else None

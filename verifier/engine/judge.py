@@ -13,7 +13,7 @@ from verifier.drivers.limits import limit_of, measure
 from verifier.engine import wording
 from verifier.engine.linking import linkage_of
 from verifier.engine.outcomes import verify_subject
-from verifier.engine.placement import placement_findings
+from verifier.engine.packaging.placement import placement_findings
 from verifier.engine.session import Session, Subject
 from verifier.findings.abridging import abridged
 from verifier.findings.fault import Fault
@@ -83,7 +83,7 @@ def judge_outcomes(
         if linkage is not None:
             findings, absence = findings + linkage.findings, linkage.absence
     if findings:
-        from verifier.engine.copies import with_copies_named
+        from verifier.engine.packaging.copies import with_copies_named
 
         findings = with_copies_named(session, subject, findings, lambda again: _findings_of(session, again, checks))
     if checks.lints:

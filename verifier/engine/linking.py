@@ -6,7 +6,7 @@ from verifier.classfile import access, versions
 from verifier.classfile.model import Member
 from verifier.classfile.symbols import NO_SYMBOL, text_of
 from verifier.classfile.tables import Lines
-from verifier.engine.nested_libraries import lies_in_nested_library
+from verifier.engine.packaging.nested_libraries import lies_in_nested_library
 from verifier.engine.session import Session, Subject
 from verifier.engine.wording import class_finding
 from verifier.findings.fault import Fault

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from verifier.api.explaining import Explanation, MethodExplanation
-from verifier.api.translating import is_assembler_text
+from verifier.api.inputs.translating import is_assembler_text
 from verifier.findings.records import ERROR, Finding
 from verifier.findings.traits import OK
 from verifier.report.cause import cause_lines, fix_call

@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator
 
 from verifier.api.fixing import ClassFix, FixReport
-from verifier.api.overview import Overview
+from verifier.api.overviews.overview import Overview
 from verifier.api.results import Strictness
-from verifier.engine.repair_trials import FIXED, LEFT, LOADABLE, UNCHANGED
+from verifier.engine.finishing.repair_trials import FIXED, LEFT, LOADABLE, UNCHANGED
 from verifier.findings.records import ERROR
 from verifier.findings.traits import FRAMES, OK, UNRESOLVED, traits_of
 from verifier.repair.changes import DEAD_CODE, SLOTS_KEPT, Change

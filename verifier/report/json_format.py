@@ -62,7 +62,7 @@ def _class_line(result: ClassResult, *, with_methods: bool) -> str:
 def _sealed(result: ClassResult, finding: Finding) -> dict[str, object]:
     if finding not in result.sequels:
         return finding_object(finding)
-    from verifier.api.fingerprints import seal
+    from verifier.api.exemptions.fingerprints import seal
 
     return finding_object(finding) | {"hides": seal(result, finding)}
 

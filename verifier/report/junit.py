@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import click
 
-from verifier.api.fingerprints import identity
+from verifier.api.exemptions.fingerprints import identity
 from verifier.api.results import FAILED, PASSED, Report, Strictness
 from verifier.findings.records import ClassResult
 from verifier.findings.traits import OK

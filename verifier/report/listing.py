@@ -8,7 +8,7 @@ from typing import NamedTuple
 import click
 
 from verifier.api.explaining import Explanation, MethodExplanation
-from verifier.api.translating import is_assembler_text
+from verifier.api.inputs.translating import is_assembler_text
 from verifier.diagnosis.snapshots import Cell
 from verifier.findings.records import ERROR
 from verifier.report.abbreviating import brief_instruction, short_types

@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from verifier import __version__
-from verifier.api.fingerprints import Fingerprint, digest, fingerprint, identity
+from verifier.api.exemptions.fingerprints import Fingerprint, digest, fingerprint, identity
 from verifier.api.results import Report, Strictness
 from verifier.findings.abridging import abridged
 from verifier.findings.catalogue import Rule, catalogue

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from verifier.api.frame_needs import FrameNeed, needed_by_frames_alone
-from verifier.api.overview import Group, archive_of, missing_packages
+from verifier.api.overviews.frame_needs import FrameNeed, needed_by_frames_alone
+from verifier.api.overviews.overview import Group, archive_of, missing_packages
 from verifier.api.results import PASSED, Report, Strictness
 from verifier.classfile.symbols import symbol_of
 from verifier.findings.records import ClassResult, Limit

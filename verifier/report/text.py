@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from verifier.api.overview import Example, Overview, archive_of
+from verifier.api.overviews.overview import Example, Overview, archive_of
 from verifier.api.results import Report, Strictness
 from verifier.findings.abridging import abridged
 from verifier.findings.records import BASELINE, IGNORED, WARNING, ClassResult, Finding

@@ -5,13 +5,13 @@ import stat
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from verifier.api.sessions import open_session
-from verifier.api.translating import SessionInput
+from verifier.api.inputs.sessions import open_session
+from verifier.api.inputs.translating import SessionInput
 from verifier.assembly import AssembledClass, AssemblyError, assemble
 from verifier.classfile.versions import JAVA_6
 from verifier.classpath.translated import MethodLines, TextLines, TranslatedClass, TranslatedFile, TranslatedSource
-from verifier.engine.completion import Completion, Remark, complete, leaves_work
 from verifier.engine.environment import Environment
+from verifier.engine.finishing.completion import Completion, Remark, complete, leaves_work
 from verifier.engine.judge import Checks, judge
 from verifier.engine.session import Session
 from verifier.findings.budgets import MAX_CLASS_BYTES

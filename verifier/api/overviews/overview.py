@@ -92,7 +92,7 @@ def sort_out(report: Report, found: list[Example], jobs: int | None) -> Sorted:
     unfinished = [each.position for each in found if traits_of(each.finding.rule).lies_in is not None]
     if len(unfinished) <= _FEW_MENDABLE:
         return Sorted(found, [])
-    from verifier.api.triage import rejects, site_of, triage
+    from verifier.api.overviews.triage import rejects, site_of, triage
 
     lasting = triage(report, jobs)
     if lasting is None or not any(lasting.classes[position].findings for position in unfinished):

@@ -1,9 +1,9 @@
 """Chooses what a person gets to see of the faults that `fix` left."""
 
 from verifier.api.fixing import ClassFix, FixReport
-from verifier.api.overview import Example, Overview, sort_out, with_causes
+from verifier.api.overviews.overview import Example, Overview, sort_out, with_causes
 from verifier.api.results import Report
-from verifier.engine.repair_trials import LEFT, LOADABLE
+from verifier.engine.finishing.repair_trials import LEFT, LOADABLE
 from verifier.findings.records import ERROR, Finding
 from verifier.findings.traits import leaves_open, traits_of
 

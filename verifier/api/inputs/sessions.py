@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from verifier.api.translating import JavaFiles, SessionInput, translate
+from verifier.api.inputs.translating import JavaFiles, SessionInput, translate
 from verifier.classpath.translated import TranslatedFile
 from verifier.engine.environment import Environment, default_environment
 from verifier.engine.session import Session

@@ -14,25 +14,25 @@ def placement_findings(session: Session, subject: Subject) -> list[Finding]:
     source, origin, cls = subject.source, subject.source.origin, subject.cls
     findings: list[Finding] = []
     if isinstance(source, Entry) and (source.has_wrong_crc or source.is_duplicate or source.name != cls.name):
-        from verifier.engine.misplacement import entry_findings
+        from verifier.engine.packaging.misplacement import entry_findings
 
         findings += entry_findings(source, cls)
     if origin is None or source.is_platform:
         return findings
     # With a release, that Java alone counts, and the class's own version is held against it.
     if source.release != 0 and session.jvm.release == ANY_RELEASE:
-        from verifier.engine.misplacement import version_findings
+        from verifier.engine.packaging.misplacement import version_findings
 
         findings += version_findings(source.release, cls)
     if origin.first_number == source.number and source.number != NOT_AN_INPUT:
         findings += _origin_warnings(session, origin)
     is_on_class_path = origin.application is not None and origin.application.parent is None
     if is_on_class_path and subject.loader.platform.module_of(package_of(cls.name)) is not None:
-        from verifier.engine.misplacement import platform_warnings
+        from verifier.engine.packaging.misplacement import platform_warnings
 
         findings += platform_warnings(subject)
     if subject.loader.scope.preferred is not None:
-        from verifier.engine.copies import shadow_warnings
+        from verifier.engine.packaging.copies import shadow_warnings
 
         findings += shadow_warnings(session, source, origin)
     return findings
@@ -41,11 +41,11 @@ def placement_findings(session: Session, subject: Subject) -> list[Finding]:
 def _origin_warnings(session: Session, origin: ClassOrigin) -> list[Finding]:
     warnings: list[Finding] = []
     if isinstance(origin, Jar) and (len(origin.manifest().dropped) > 0 or len(origin.ignored_versions) > 0):
-        from verifier.engine.misplacement import manifest_warnings
+        from verifier.engine.packaging.misplacement import manifest_warnings
 
         warnings += manifest_warnings(origin)
     if origin.module_descriptors:
-        from verifier.engine.module_path import module_warnings
+        from verifier.engine.packaging.module_path import module_warnings
 
         warnings += module_warnings(origin, session.jvm.release)
     return warnings

@@ -1,4 +1,4 @@
-"""Finds what lies behind the faults of a class, so that exempting one of them hides no other."""
+"""Checks a class past its faults, so that exempting one of them hides no other."""
 
 # uncompiled
 
@@ -10,10 +10,10 @@ from verifier.classfile.reader import read_pool
 from verifier.classpath.source import MemorySource, Source
 from verifier.drivers.carrying_on import carry_on
 from verifier.engine import wording
-from verifier.engine.digests import Digests, digest_of
 from verifier.engine.judge import Checks, caller_for, format_findings, judge, judge_outcomes, stops_checking
 from verifier.engine.linking import linkage_of
 from verifier.engine.outcomes import verify_subject
+from verifier.engine.sequels.digests import Digests, digest_of
 from verifier.engine.session import Session, Subject
 from verifier.findings.fault import Fault
 from verifier.findings.records import Finding, Sequel, Sequels

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from verifier.api.overwriting import refuse_to_overwrite
-from verifier.api.translating import is_assembler_text
+from verifier.api.inputs.translating import is_assembler_text
+from verifier.api.outputs.overwriting import refuse_to_overwrite
 from verifier.classpath.archive import Entry
 from verifier.classpath.source import FileSource
 from verifier.classpath.translated import TranslatedSource
-from verifier.engine.repair_trials import Attempt
+from verifier.engine.finishing.repair_trials import Attempt
 from verifier.engine.session import Session
 from verifier.findings.fault import InputError
 from verifier.repair.copies import Copies, plan_targets
@@ -73,7 +73,7 @@ class Copy(Output):
         self._targets = {} if session.problems else self._plan_targets()  # Again, for a file may have come meanwhile.
         self._copies = Copies(self._targets, self.changes)
         if self._texts:
-            from verifier.api.fixed_texts import clashes, plan_text_classes
+            from verifier.api.outputs.fixed_texts import clashes, plan_text_classes
 
             self._tree = plan_text_classes(session, attempts, self._out, overwrites=self._is_forced)
             problems += self._tree.problems + clashes(self._tree, self._copies)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import Protocol
 
-from verifier.api.baselines import Baseline, Match
+from verifier.api.exemptions.baselines import Baseline, Match
 from verifier.api.globs import Globs
 from verifier.api.results import Report
 from verifier.classpath.jar import ARCHIVE_SUFFIXES

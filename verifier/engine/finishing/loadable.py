@@ -14,7 +14,7 @@ from verifier.classfile.pool import UTF8
 from verifier.classfile.reader import read_class
 from verifier.classfile.symbols import bytes_of
 from verifier.classpath.source import Source
-from verifier.engine.repair_trials import LEFT, LOADABLE, Attempt
+from verifier.engine.finishing.repair_trials import LEFT, LOADABLE, Attempt
 from verifier.engine.session import Session
 from verifier.findings.fault import Fault
 

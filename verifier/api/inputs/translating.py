@@ -28,7 +28,7 @@ def translate(inputs: Sequence[SessionInput], environment: Environment, java: Ja
         inputs = [_compiled(item, environment, java) for item in inputs]
     if not any(map(is_assembler_text, inputs)):
         return list(inputs)
-    from verifier.api.assembler_texts import AssembledText, finish_texts, read_text
+    from verifier.api.inputs.assembler_texts import AssembledText, finish_texts, read_text
 
     texts: list[SessionInput | AssembledText] = [
         read_text(item, environment) if isinstance(item, str) and is_assembler_text(item) else item for item in inputs
@@ -39,7 +39,7 @@ def translate(inputs: Sequence[SessionInput], environment: Environment, java: Ja
 def _compiled(item: SessionInput, environment: Environment, java: JavaFiles) -> SessionInput:
     if not isinstance(item, str) or not _is_text(item, JAVA_SUFFIX):
         return item
-    from verifier.api.javac import compile_java
+    from verifier.api.inputs.javac import compile_java
 
     return compile_java(item, environment, with_neighbours=java is JavaFiles.COMPILED_WITH_NEIGHBOURS)
 

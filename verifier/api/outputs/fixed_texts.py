@@ -3,7 +3,7 @@
 import os
 
 from verifier.classpath.translated import TranslatedSource
-from verifier.engine.repair_trials import Attempt
+from verifier.engine.finishing.repair_trials import Attempt
 from verifier.engine.session import Session
 from verifier.findings.fault import InputError
 from verifier.repair.class_tree import ClassTree

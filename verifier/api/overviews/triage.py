@@ -2,12 +2,12 @@
 
 from functools import partial
 
+from verifier.api.inputs.sessions import open_session
 from verifier.api.results import Report
-from verifier.api.sessions import open_session
 from verifier.classpath.source import Source
+from verifier.engine.finishing.repair_trials import judge_when_mended
 from verifier.engine.gather import gather
 from verifier.engine.judge import Judgement
-from verifier.engine.repair_trials import judge_when_mended
 from verifier.engine.session import Session
 from verifier.engine.workers import map_classes
 from verifier.findings.records import ClassResult, Finding, verdict_of

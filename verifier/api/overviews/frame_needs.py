@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from verifier.api.overview import MissingPackage
+from verifier.api.overviews.overview import MissingPackage
 from verifier.api.results import Report
 from verifier.findings.records import ClassResult, Finding
 from verifier.findings.traits import FRAMES, MISSING_CLASS

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
-from verifier.api.sessions import Inputs, open_session
-from verifier.api.translating import ASSEMBLER_SUFFIX, JAVA_SUFFIX, JavaFiles
+from verifier.api.inputs.sessions import Inputs, open_session
+from verifier.api.inputs.translating import ASSEMBLER_SUFFIX, JAVA_SUFFIX, JavaFiles
 from verifier.classfile.reader import read_class
 from verifier.classfile.symbols import NO_SYMBOL, text_of
 from verifier.classpath.source import MemorySource, Source

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
-from verifier.api.fingerprints import digest, fingerprint, identity, seal
+from verifier.api.exemptions.fingerprints import digest, fingerprint, identity, seal
 from verifier.api.results import Report
 from verifier.engine.environment import PathLike
 from verifier.findings.fault import InputError

@@ -1,0 +1,1 @@
+"""Excuses the findings that are not to fail a build."""

@@ -1,0 +1,1 @@
+"""Turns what a caller names into a session."""

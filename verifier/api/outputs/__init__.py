@@ -1,0 +1,1 @@
+"""Decides where results may be written."""

@@ -1,0 +1,1 @@
+"""Chooses what a person gets to see of a run."""

@@ -1,0 +1,1 @@
+"""Rewrites a class as far as the verifier accepts the result."""

@@ -1,0 +1,1 @@
+"""Finds fault with how a class is packaged."""

@@ -1,0 +1,1 @@
+"""Finds what lies behind the faults of a class."""

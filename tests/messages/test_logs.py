@@ -222,3 +222,8 @@ def test_a_link_fault_is_not_taken_for_the_cause_of_a_verify_error(tmp_path):
 def test_the_class_path_is_not_asked_for_twice(tmp_path):
     assert "--class-path" in explained(tmp_path, OLD).out
     assert "--class-path" not in explained(tmp_path, OLD, "--class-path", tmp_path).out
+
+
+def test_a_class_that_the_jvm_missed_is_not_to_be_allowed(tmp_path):
+    out = explained(tmp_path, "java.lang.NoClassDefFoundError: org/x/Y").out
+    assert ("error[missing-class]" in out, "--allow-unresolved" in out) == (True, False)

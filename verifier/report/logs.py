@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from verifier.api.logs import LoggedError
 from verifier.findings.abridging import abridged
 from verifier.findings.records import ERROR, Finding
+from verifier.findings.traits import leaves_open
 from verifier.report import listing
 from verifier.report.cause import cause_lines
 from verifier.report.terminal import coloured, printable
@@ -26,7 +27,8 @@ def _message_lines(logged: LoggedError) -> Iterator[str]:
     if location.cls is not None:
         offset = "" if location.offset is None else f", offset {location.offset}"
         yield f"  --> {printable(abridged('.'.join(filter(None, [location.cls, location.method]))))}{offset}"
-    notes = [*reading.cause.notes, *(rule.explanation for rule in reading.rules[:1])]
+    # A rule that leaves the verdict open gives advice on a run of verify, which is of no use to a JVM.
+    notes = [*reading.cause.notes, *(rule.explanation for rule in reading.rules[:1] if not leaves_open(rule.name))]
     if logged.error.cause:
         notes.insert(0, f"caused by {abridged(logged.error.cause)}")
     if len(names) > 1:

@@ -146,12 +146,28 @@ def _check_interface_call(
     defaults = defaults_among(declarers, key)
     if len(defaults) == 0:
         return _unimplemented(declarers[0], key)
-    # HotSpot looks for a default past a private namesake only in a class that lists an interface with the method.
-    if _meets_private(resolver, cls, key) and not _lists_interface_with(resolver, cls, key):
+    if _hides_defaults(resolver, cls, key) and not (len(defaults) > 1 and _inherits_conflict(resolver, cls, key)):
         member = spell_member(defaults[0].name, key)
         message = f"a private {spell_key(key)} in this class or a superclass hides the default method {member}"
         return LinkFault(traits.UNIMPLEMENTED_METHOD, message, member, holder=defaults[0], key=key)
     return conflict(cls, key, defaults) if len(defaults) > 1 else None
+
+
+def _hides_defaults(resolver: Resolver, cls: LoadedClass, key: i64) -> bool:
+    """HotSpot looks for a default past a private namesake only in a class that lists an interface with the method."""
+    return _meets_private(resolver, cls, key) and not _lists_interface_with(resolver, cls, key)
+
+
+def _inherits_conflict(resolver: Resolver, cls: LoadedClass, key: i64) -> bool:
+    """HotSpot notes a conflict anew in a superclass with a static namesake, and no private one hides that."""
+    ancestor = cls.superclass
+    while ancestor is not None and (above := ancestor.superclass) is not None:
+        flags = ancestor.header.flags_of(key)
+        if flags != ABSENT and flags & access.STATIC and not _hides_defaults(resolver, above, key):
+            if len(defaults_among(InterfaceMethods(resolver, above).most_specific(key), key)) > 1:
+                return True
+        ancestor = above
+    return False
 
 
 def _lists_interface_with(resolver: Resolver, cls: LoadedClass, key: i64) -> bool:

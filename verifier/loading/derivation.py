@@ -26,22 +26,37 @@ def check_name(cls: LoadedClass, passed: Passed) -> None:
         _refuse(Fault("prohibited-package", "only the platform may define classes in java/ and below"), passed)
 
 
-def check_superclass(cls: LoadedClass, superclass: LoadedClass, passed: Passed) -> None:
+def check_supertypes(cls: LoadedClass, platform: Platform, passed: Passed) -> None:
+    """Those that have loaded, in HotSpot's order, which decides the error where there are several faults."""
+    superclass = cls.superclass if cls.superclass is not None and cls.superclass.fault is None else None
+    for interface in cls.interfaces:
+        if interface.fault is None:
+            _check_interface(interface, passed)
+    if superclass is not None:
+        _check_superclass(superclass, passed)
+        _check_access(cls, superclass, platform, passed)
+    for interface in cls.interfaces:
+        if interface.fault is None:
+            _check_access(cls, interface, platform, passed)
+    if superclass is not None:
+        _check_overrides(cls, superclass, passed)
+
+
+def _check_superclass(superclass: LoadedClass, passed: Passed) -> None:
     if superclass.is_interface():
         advice = "is an interface; it belongs in the list of interfaces"
         _refuse(Fault("interface-as-superclass", f"the superclass {text_of(superclass.name)} {advice}"), passed)
     if superclass.header.flags & access.FINAL:
         _refuse(Fault("final-superclass", f"the superclass {text_of(superclass.name)} is final"), passed)
-    _check_overrides(cls, superclass, passed)
 
 
-def check_interface(interface: LoadedClass, passed: Passed) -> None:
+def _check_interface(interface: LoadedClass, passed: Passed) -> None:
     if not interface.is_interface():
         message = f"{text_of(interface.name)} is listed as an interface, but is a class"
         _refuse(Fault("class-as-interface", message), passed)
 
 
-def check_access(cls: LoadedClass, supertype: LoadedClass, platform: Platform, passed: Passed) -> None:
+def _check_access(cls: LoadedClass, supertype: LoadedClass, platform: Platform, passed: Passed) -> None:
     header = supertype.header
     if header.is_sealed:
         if cls.name not in header.permitted or not cls.shares_loader_with(supertype):

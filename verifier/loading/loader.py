@@ -142,6 +142,10 @@ class Loader:
         is_readable = cls.header.superclass != NO_SYMBOL
         if cls.header.fault is not None and not (self._forgives and is_readable) and self._minds(cls.header.fault):
             _blame(cls, cls.header.fault, cls.name)
+        # The JVM loads the supertypes before it checks how they fit, and the interfaces first.
+        for supertype in cls.interfaces:
+            _blame_for_broken(cls, supertype)
+        _blame_for_broken(cls, cls.superclass)
         try:
             self._check(cls, None)
         except Fault as fault:
@@ -164,23 +168,11 @@ class Loader:
                 raise limit_exceeded(f"it has more than {MAX_HIERARCHY_DEPTH:,} superclasses")
             if not superclass.has_subclass:
                 derivation.note_final_methods(superclass)
-            self._check_supertype(cls, superclass, passed, as_superclass=True)
-        for interface in cls.interfaces:
-            self._check_supertype(cls, interface, passed, as_superclass=False)
+        is_trusted = cls.is_platform and not cls.source.has_code
+        if not is_trusted:
+            derivation.check_supertypes(cls, self.platform, passed)
         derivation.check_name(cls, passed)
         self.scope.admit(cls.source, cls.name)
-
-    def _check_supertype(
-        self, cls: LoadedClass, supertype: LoadedClass, passed: derivation.Passed, *, as_superclass: bool
-    ) -> None:
-        is_trusted = cls.is_platform and cls.source is not None and not cls.source.has_code
-        if is_trusted or supertype.fault is not None:
-            return
-        if as_superclass:
-            derivation.check_superclass(cls, supertype, passed)
-        else:
-            derivation.check_interface(supertype, passed)
-        derivation.check_access(cls, supertype, self.platform, passed)
 
 
 def _cycle(chain: list[LoadedClass], first: LoadedClass) -> Fault:
@@ -191,6 +183,11 @@ def _cycle(chain: list[LoadedClass], first: LoadedClass) -> Fault:
     names = [text_of(cls.name) for cls in cycle]
     least = names.index(min(names))
     return Fault(_CIRCULAR, f"its supertypes form a cycle: {' -> '.join(names[least:] + names[: least + 1])}")
+
+
+def _blame_for_broken(cls: LoadedClass, supertype: LoadedClass | None) -> None:
+    if supertype is not None and supertype.fault is not None and not leaves_open(supertype.fault.rule):
+        _blame(cls, supertype.fault, supertype.culprit)
 
 
 def _blame(cls: LoadedClass, fault: Fault, culprit: Symbol) -> None:

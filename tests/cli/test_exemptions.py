@@ -112,6 +112,13 @@ def test_one_missing_supertype_hides_no_other(through_library):
     assert [status(each, "--baseline", "report.json") for each in (two, "implements r/Lost")] == [0, 3]
 
 
+def test_one_class_that_a_library_supertype_needs_hides_no_other():
+    methods = [f"method static f(L{name};)Ljava/lang/Number;\naload_0, areturn" for name in ("Gone", "Lost")]
+    write(Path("lib/S.class"), make("\n".join(["class S", *methods])))
+    call = [write(Path("A.class"), good("A", "S")), "--class-path", "lib", "--allow-missing", "Gone"]
+    assert [cli(*call).status, cli(*call, "--allow-missing", "Lost").status] == [3, 0]
+
+
 def test_one_supertype_that_does_not_load_hides_no_other():
     write(Path("lib/S.class"), good("S", "java/lang/Integer"))
     write(Path("lib/I.class"), make("interface I implements java/lang/String"))

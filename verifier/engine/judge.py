@@ -211,7 +211,8 @@ def _trace_supertypes(
                 pending.append(supertype)
                 own = _neighbour(session, source, infer=infer)
                 if own:
-                    findings += inherited_findings(text_of(supertype.name), own, f" from {source.label()}")
+                    place = f" from {source.label()}"
+                    findings += inherited_findings(text_of(supertype.name), own, place, most=wording.MOST_INDIRECT)
 
 
 def _neighbour(session: Session, source: Source, *, infer: bool) -> tuple[Finding, ...]:
@@ -224,8 +225,13 @@ def _neighbour(session: Session, source: Source, *, infer: bool) -> tuple[Findin
     return session.neighbours[source]
 
 
-def inherited_findings(supertype: str, findings: tuple[Finding, ...], place: str = "") -> list[Finding]:
-    """What a supertype's own findings mean for a class that is linked with it."""
+def inherited_findings(
+    supertype: str, findings: tuple[Finding, ...], place: str = "", *, most: int = 1
+) -> list[Finding]:
+    """What a supertype's own findings mean for a class that is linked with it.
+
+    One that is no input is reported nowhere else, and so needs more than the first reason why it is unresolved.
+    """
     errors = [finding for finding in findings if verdict_of((finding,)) not in (OK, MISLINKED)]
     if verdict_of(findings) == REJECTED:
         cause = next(error for error in errors if verdict_of((error,)) == REJECTED)
@@ -233,4 +239,7 @@ def inherited_findings(supertype: str, findings: tuple[Finding, ...], place: str
         message = f"the supertype {supertype}{place} is rejected: {cause.rule}{where}"
         return [Finding(REJECTED_SUPERTYPE, ERROR, message, found=supertype)]
     message = f"the supertype {supertype}{place} is unresolved"
-    return [Finding(e.rule, ERROR, f"{message}: {e.message}", missing=e.missing) for e in errors[:1]]
+    reasons: dict[str, Finding] = {}
+    for error in errors:
+        reasons.setdefault(error.missing or error.rule, error)
+    return [Finding(e.rule, ERROR, f"{message}: {e.message}", missing=e.missing) for e in list(reasons.values())[:most]]

@@ -21,7 +21,8 @@ from verifier.loading.hierarchy import LoadedClass
 from verifier.rules.state import MethodState
 
 _LARGEST_LIMIT = 0xFFFF
-_MOST_INDIRECT = 100
+# How many failures of a supertype on the class path are repeated for each of its subtypes.
+MOST_INDIRECT = 100
 
 
 def class_finding(fault: Fault) -> Finding:
@@ -84,7 +85,7 @@ def load_findings(cls: LoadedClass, fault: Fault) -> list[Finding]:
 def _nearest_supertypes(cls: LoadedClass) -> list[LoadedClass]:
     """The direct ones, and those behind any that fails and, being no input, gets no findings of its own."""
     found = list(cls.supertypes())
-    most, position = len(found) + _MOST_INDIRECT, 0
+    most, position = len(found) + MOST_INDIRECT, 0
     while position < len(found) < most:
         supertype, position = found[position], position + 1
         if supertype.fault is not None and supertype.source is not None and supertype.source.number == NOT_AN_INPUT:

@@ -8,10 +8,13 @@ from collections.abc import Iterator
 from verifier.classfile import access, optable
 from verifier.classfile import opcodes as op
 from verifier.classfile.decoder import Instruction, decode, mnemonic
+from verifier.classfile.model import Code, Member
+from verifier.classfile.pool import Pool
 from verifier.findings.records import WARNING, Finding
 from verifier.flow.blocks import Block
+from verifier.flow.graph import ControlFlow
 from verifier.lint.linted import Linted
-from verifier.lint.values import LOCKED, MADE, Holdings, Identity, IdentityFlow
+from verifier.lint.values import LOCKED, MADE, Holdings, Identity, IdentityFlow, Provenance
 
 _MONITOR_OPCODES = bytes([op.MONITORENTER, op.MONITOREXIT])
 _MAY_LOCK = re.compile(b"[%b]" % _MONITOR_OPCODES)
@@ -40,7 +43,10 @@ def unbalanced_monitors(linted: Linted) -> Iterator[Finding]:
 class _Pairing(IdentityFlow):
     """An exception that escapes with a lock is told last: a plain path that goes wrong says more."""
 
-    _escape: _Unbalanced | None = None
+    def __init__(self, pool: Pool, method: Member, flow: ControlFlow) -> None:
+        super().__init__(pool, method, flow)
+        self._escape: _Unbalanced | None = None
+        self._destinations = _destinations(flow.code)
 
     def run(self) -> None:
         super().run()
@@ -52,7 +58,7 @@ class _Pairing(IdentityFlow):
         if known is not None and len(known.locks) != len(holdings.locks):
             counts = f"{len(known.locks)} and {len(holdings.locks)}"
             raise _Unbalanced(block.start, f"paths meet here holding {counts} monitors; {_SLOW}")
-        super().arrive(block, holdings)
+        super().arrive(block, _without_aliases(holdings) if block.start in self._destinations else holdings)
 
     def escape(self, instruction: Instruction, holdings: Holdings) -> None:
         if holdings.locks and self._escape is None:
@@ -82,14 +88,32 @@ class _Pairing(IdentityFlow):
             consequence = _SLOW if self.method.flags & access.SYNCHRONIZED else _THROWS
             raise _Unbalanced(offset, f"no monitorenter comes before this monitorexit; {consequence}")
         if value.provenance != LOCKED or value != holdings.locks[-1]:
-            why = f"this may not release {_latest(holdings)}: keep the locked object in a local, and unlock in reverse"
-            raise _Unbalanced(offset, f"{why}; {_SLOW}")
+            advice = "unlock in reverse, each object from the local that it was locked from"
+            raise _Unbalanced(offset, f"this may not release {_latest(holdings)}: {advice}; {_SLOW}")
         self._rename(holdings, holdings.locks.pop(), Identity(MADE, offset))
 
     def _rename(self, holdings: Holdings, old: Identity, new: Identity) -> None:
         self.charge_for(holdings)
         holdings.locals.update({slot: new for slot, value in holdings.locals.items() if value == old})
         holdings.stack[:] = [new if value == old else value for value in holdings.stack]
+
+
+def _destinations(code: Code) -> set[int]:
+    """Where HotSpot begins a block. Unlike our graph, it goes straight on where a handler's range starts or ends."""
+    jumps = [each for each in decode(code) if each.targets]
+    handlers = {code.handler_target(row) for row in range(code.handler_count)}
+    return handlers | {offset for jump in jumps for offset in (*jump.targets, jump.offset + jump.length)}
+
+
+def _without_aliases(holdings: Holdings) -> Holdings:
+    """From one block to the next, HotSpot remembers that two slots hold one object only if that is locked."""
+
+    def kept(value: Identity, provenance: Provenance, slot: int) -> Identity:
+        return value if value.provenance == LOCKED else Identity(provenance, slot)
+
+    locals = {slot: kept(value, "merged local", slot) for slot, value in holdings.locals.items()}
+    stack = [kept(value, "merged stack", slot) for slot, value in enumerate(holdings.stack)]
+    return Holdings(locals, stack, holdings.locks)
 
 
 def _latest(holdings: Holdings) -> str:

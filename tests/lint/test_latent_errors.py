@@ -1,7 +1,7 @@
 """The lints for classes that verify and link, but throw later."""
 
 import pytest
-from support.samples import class_bytes, rules
+from support.samples import class_bytes, jar, rules
 
 from verifier.api import verify
 
@@ -50,6 +50,20 @@ def test_a_receiver_is_reported_only_if_its_class_is_certain(code, expected):
 )
 def test_what_reflection_reads(text, expected):
     assert count("bad-reflection-attribute", f"class Case\n{text}") == expected
+
+
+@pytest.mark.parametrize(("folder", "expected"), [("", 0), ("META-INF/versions/21/", 2)])
+def test_an_inner_class_is_not_held_to_the_outer_class_of_a_later_java(tmp_path, folder, expected):
+    text = "class Case\ninner Case\nenclosing Outer f()V\nclass Outer\ninner Case\nmethod native f()V"
+    inner, outer = class_bytes(text)
+    entries = {
+        "META-INF/MANIFEST.MF": b"Multi-Release: true\n",
+        f"{folder}Case.class": inner,
+        "Outer.class": outer,
+        "META-INF/versions/21/Outer.class": class_bytes("class Outer")[0],
+    }
+    report = verify(jar(tmp_path / "a.jar", entries), lint=["bad-reflection-attribute"])
+    assert [rule for result in report.classes for rule in rules(result)] == ["bad-reflection-attribute"] * expected
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,6 @@ from verifier.findings.fault import Fault
 from verifier.findings.records import WARNING, Finding
 from verifier.links.bootstraps.descriptors import arity
 from verifier.links.faults import spell, spell_key
-from verifier.links.resolver import Resolver
 from verifier.lint.linted import Linted
 from verifier.loading.lookup import Lookup
 
@@ -45,14 +44,14 @@ def _nesting_problems(linted: Linted) -> Iterator[str]:
     if cls.major >= JAVA_5 and table.advance_to(attributes.ENCLOSING_METHOD):
         enclosing = pool.class_name(table.u2(0))
         key = pool.name_and_type(table.u2(2)) if table.u2(2) else 0
-        source = _source_of(linted.resolver, enclosing)
+        source = _source_of(linted, enclosing)
         if key and name_in(key) != CLINIT and source is not None:
             if linted.resolver.target(enclosing).cls.header.flags_of(key) == ABSENT:
                 why = f"EnclosingMethod names {spell_key(key)}, which {spell(enclosing)} does not declare"
                 yield f"{why}; getEnclosing{'Constructor' if name_in(key) == INIT else 'Method'} throws InternalError"
     declaring = next((outer for inner, outer in _inner_classes(cls) if inner == cls.name), None)
     if declaring is not None and (outer := declaring or enclosing):
-        source = _source_of(linted.resolver, outer)
+        source = _source_of(linted, outer)
         rows = None if source is None else _rows_of(linted.lookup, source)
         if rows is not None and (cls.name, declaring) not in rows:
             role = "a member" if declaring else "a local or anonymous class"
@@ -60,10 +59,14 @@ def _nesting_problems(linted: Linted) -> Iterator[str]:
             yield f"{why}; getDeclaringClass throws IncompatibleClassChangeError"
 
 
-def _source_of(resolver: Resolver, name: Symbol) -> Source | None:
-    """Of a class that loads. The platform's may be known only in outline."""
-    target = resolver.target(name)
-    return None if target.fault is not None or target.cls.is_platform else target.cls.source
+def _source_of(linted: Linted, name: Symbol) -> Source | None:
+    """Of an outer class that loads. The platform's may be known only in outline.
+
+    One that a multi-release jar replaces for a later Java leaves its old inner classes behind, unused.
+    """
+    target = linted.resolver.target(name)
+    source = None if target.fault is not None or target.cls.is_platform else target.cls.source
+    return None if source is None or source.release > linted.source.release else source
 
 
 @lru_cache(maxsize=8)

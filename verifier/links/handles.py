@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from verifier.classfile import access, uses
 from verifier.classfile.pool import INTERFACE_METHODREF
-from verifier.classfile.symbols import descriptor_in, symbol_of
+from verifier.classfile.symbols import NO_SYMBOL, Symbol, descriptor_in, symbol_of
 from verifier.classfile.uses import Use
 from verifier.findings import traits
 from verifier.findings.budgets import STEPS_PER_SUPERTYPE
@@ -84,7 +84,7 @@ def _link_field_handle(caller: Caller, owner: Target, key: i64, use: Use) -> Lin
     found = look_up(caller, owner, key)
     if found == NOT_FOUND:
         return not_found(owner, key, use)
-    fault = check_descriptor(caller, descriptor_in(key))
+    fault = _field_type_fault(caller, descriptor_in(key))
     if fault is not None:
         return fault
     if (found & access.STATIC != 0) != uses.is_static(use):
@@ -95,6 +95,13 @@ def _link_field_handle(caller: Caller, owner: Target, key: i64, use: Use) -> Lin
         return None
     # A Lookup narrows the receiver of a protected field to the caller, so any owner will do.
     return check_member(caller, caller.own, key, found, use) or _check_as_lookup(caller, owner, key, use)
+
+
+def _field_type_fault(caller: Caller, descriptor: Symbol) -> LinkFault | None:
+    """It must load. Unlike the types of a method, it need not be one that the caller may name."""
+    resolver = caller.resolver
+    name = resolver.restricted_at(resolver.restricted_in(descriptor))
+    return None if name == NO_SYMBOL else resolver.target(name).fault
 
 
 def _check_as_lookup(caller: Caller, owner: Target, key: i64, use: Use) -> LinkFault | None:

@@ -76,6 +76,14 @@ def test_excluded_classes_are_counted_and_still_found(tmp_path):
     assert cli(path, "--exclude", "p/*").out.endswith("1 class: 1 ok; 2 classes excluded\n")
 
 
+def test_a_glob_for_an_archive_excludes_its_classes(tmp_path):
+    jar(tmp_path / "good.jar", {"p/Good.class": good()})
+    path = jar(tmp_path / "lib/old-1.zip", {"p/Bad.class": bad()})
+    for glob in ("*.zip", "lib/old-*.zip", path):
+        assert cli(tmp_path, "--exclude", glob).out.endswith("1 class: 1 ok; 1 class excluded\n")
+    assert cli(tmp_path, "--exclude", "*ip").status == 1
+
+
 def test_an_ignored_error_passes_but_keeps_its_verdict(tmp_path):
     path = jar(tmp_path / "a.jar", {"p/Bad.class": bad(), "A.class": good("A", "p/Bad")})
     assert cli(path, "--ignore", "stack-underflow")[:2] == (0, "2 classes: 2 rejected; 2 findings ignored\n")

@@ -8,6 +8,7 @@ import re
 
 from verifier.classfile.symbols import text_of
 from verifier.classpath.inputs import Inputs
+from verifier.classpath.jar import ARCHIVE_SUFFIXES
 from verifier.classpath.source import Source
 
 
@@ -17,8 +18,9 @@ def not_excluded(inputs: Inputs, globs: tuple[str, ...]) -> list[Source]:
     Only a glob that spells out where the whole path starts is held against that: `*generated*` says nothing of the
     folders in which a project happens to lie.
     """
-    pattern = _any_of(list(globs))
-    anchored = _any_of([glob for glob in globs if not glob.startswith(("*", "?", "["))])
+    widened = [*globs, *(f"{glob}!/*" for glob in globs if glob.lower().endswith(ARCHIVE_SUFFIXES))]
+    pattern = _any_of(widened)
+    anchored = _any_of([glob for glob in widened if not glob.startswith(("*", "?", "["))])
     kept = []
     for span in inputs.spans:
         for source in inputs.sources[span.start : span.end]:

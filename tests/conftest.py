@@ -9,6 +9,8 @@ from support.samples import ECJ, MAVEN_REPOSITORY
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
 settings.load_profile("seeded")
+# Listings follow the terminal's width, which pytest hands to its workers.
+os.environ["COLUMNS"] = "100"
 
 # For each marker: how to find its tool, and what to say without it.
 TOOLS = {

@@ -13,6 +13,7 @@ from verifier.findings.traits import (
     MAX_STACK_TOO_SMALL,
     MISSING_CLASS,
     REJECTED_SUPERTYPE,
+    UNUSABLE_JAR,
     leaves_open,
 )
 from verifier.frames.extent import NOWHERE, Extent
@@ -77,7 +78,8 @@ def load_findings(cls: LoadedClass, fault: Fault) -> list[Finding]:
     for supertype in _nearest_supertypes(cls):
         failure = supertype.fault
         if failure is not None and supertype.culprit not in findings:
-            if leaves_open(failure.rule) == leaves_open(fault.rule):
+            is_same_jar = failure.rule == UNUSABLE_JAR and failure.message == fault.message
+            if leaves_open(failure.rule) == leaves_open(fault.rule) and not is_same_jar:
                 findings[supertype.culprit] = _supertype_finding(supertype, failure)
     return list(findings.values())
 

@@ -84,7 +84,8 @@ class Loader:
         """All of them, where the JVM stops at the first."""
         faults: list[Fault] = []
         try:
-            self._check(cls, faults)
+            self._check_supertypes(cls, faults)
+            self._admit(cls, faults)
         except Fault as fault:
             faults.append(fault.detached())
         return faults
@@ -142,15 +143,18 @@ class Loader:
         is_readable = cls.header.superclass != NO_SYMBOL
         if cls.header.fault is not None and not (self._forgives and is_readable) and self._minds(cls.header.fault):
             _blame(cls, cls.header.fault, cls.name)
+        try:
+            self._admit(cls, None)
+        except Fault as fault:
+            self._refuse(cls, fault)
         # The JVM loads the supertypes before it checks how they fit, and the interfaces first.
         for supertype in cls.interfaces:
             _blame_for_broken(cls, supertype)
         _blame_for_broken(cls, cls.superclass)
         try:
-            self._check(cls, None)
+            self._check_supertypes(cls, None)
         except Fault as fault:
-            if not self._forgives or leaves_open(fault.rule):
-                _blame(cls, fault.detached(), cls.name)
+            self._refuse(cls, fault)
         for supertype in supertypes:
             if supertype.fault is not None:
                 _blame(cls, supertype.fault, supertype.culprit)
@@ -158,7 +162,17 @@ class Loader:
     def _minds(self, fault: Fault) -> bool:
         return self._lookup.jvm.checks_limits or traits_of(fault.rule).lies_in != LIMITS
 
-    def _check(self, cls: LoadedClass, passed: derivation.Passed) -> None:
+    def _refuse(self, cls: LoadedClass, fault: Fault) -> None:
+        if not self._forgives or leaves_open(fault.rule):
+            _blame(cls, fault.detached(), cls.name)
+
+    def _admit(self, cls: LoadedClass, passed: derivation.Passed) -> None:
+        """What a class loader checks before the JVM sees the class."""
+        if cls.source is not None:
+            derivation.check_name(cls, passed)
+            self.scope.admit(cls.source, cls.name)
+
+    def _check_supertypes(self, cls: LoadedClass, passed: derivation.Passed) -> None:
         if cls.source is None:
             return
         superclass = cls.superclass
@@ -171,8 +185,6 @@ class Loader:
         is_trusted = cls.is_platform and not cls.source.has_code
         if not is_trusted:
             derivation.check_supertypes(cls, self.platform, passed)
-        derivation.check_name(cls, passed)
-        self.scope.admit(cls.source, cls.name)
 
 
 def _cycle(chain: list[LoadedClass], first: LoadedClass) -> Fault:

@@ -15,7 +15,14 @@ from verifier.findings import traits
 from verifier.findings.budgets import MOST_UNMET_METHODS
 from verifier.links.caller import Caller
 from verifier.links.faults import LinkFault, is_method, spell, spell_key, spell_member
-from verifier.links.members import NOT_FOUND, NOT_INHERITED, declarer_of, find_in_classes, superinterfaces
+from verifier.links.members import (
+    NOT_FOUND,
+    NOT_INHERITED,
+    all_interfaces,
+    declarer_of,
+    find_in_classes,
+    superinterfaces,
+)
 from verifier.links.resolver import Duties, Resolver
 from verifier.links.selection import InterfaceMethods, conflict, defaults_among, is_passed_on
 from verifier.loading.hierarchy import LoadedClass
@@ -127,7 +134,9 @@ def _is_settled(resolver: Resolver, cls: LoadedClass, key: i64, methods: Interfa
     declarers = methods.most_specific(key)
     if len(declarers) == 0:
         return True
-    return found == NOT_FOUND and len(defaults_among(declarers, key)) == 1 and not _meets_private(resolver, cls, key)
+    if found != NOT_FOUND or len(defaults_among(declarers, key)) != 1:
+        return False
+    return not _meets_private(resolver, cls, key) and _fault_behind_static(resolver, cls, key) is None
 
 
 def _meets_private(resolver: Resolver, cls: LoadedClass, key: i64) -> bool:
@@ -146,6 +155,8 @@ def _check_interface_call(
     defaults = defaults_among(declarers, key)
     if len(defaults) == 0:
         return _unimplemented(declarers[0], key)
+    if len(defaults) == 1 and (fault := _fault_behind_static(resolver, cls, key)) is not None:
+        return fault
     if _hides_defaults(resolver, cls, key) and not (len(defaults) > 1 and _inherits_conflict(resolver, cls, key)):
         member = spell_member(defaults[0].name, key)
         message = f"a private {spell_key(key)} in this class or a superclass hides the default method {member}"
@@ -153,9 +164,57 @@ def _check_interface_call(
     return conflict(cls, key, defaults) if len(defaults) > 1 else None
 
 
+def _fault_behind_static(resolver: Resolver, cls: LoadedClass, key: i64) -> LinkFault | None:
+    """Past a static namesake HotSpot searches afresh, and so meets the stub that throws for the next superclass."""
+    found = find_in_classes(resolver, cls, key, access.PRIVATE)
+    while found != NOT_FOUND and (above := declarer_of(resolver, found).cls.superclass) is not None:
+        fault = _stub_for(resolver, above, key)
+        if fault is not None and not _hides_defaults(resolver, above, key):
+            return fault
+        found = find_in_classes(resolver, above, key, access.PRIVATE)
+    return None
+
+
+def _stub_for(resolver: Resolver, cls: LoadedClass, key: i64) -> LinkFault | None:
+    """What the method throws that HotSpot adds to a class whose interfaces offer no single default."""
+    declarers = InterfaceMethods(resolver, cls).most_specific(key)
+    defaults = defaults_among(declarers, key)
+    if len(defaults) > 1:
+        return conflict(cls, key, defaults)
+    if len(defaults) == 0 and len(declarers) > 0 and _has_stubs(resolver, cls):
+        return _unimplemented(declarers[0], key)
+    return None
+
+
+def _has_stubs(resolver: Resolver, cls: LoadedClass) -> bool:
+    """HotSpot makes them only where some interface has an instance method with code."""
+    for interface in all_interfaces(resolver, cls):
+        header = interface.header
+        resolver.budget.charge(len(header.member_keys))
+        for position in range(len(header.member_keys)):
+            if header.flags_at(position) & (access.STATIC | access.ABSTRACT) == 0:
+                return True
+    return False
+
+
 def _hides_defaults(resolver: Resolver, cls: LoadedClass, key: i64) -> bool:
-    """HotSpot looks for a default past a private namesake only in a class that lists an interface with the method."""
-    return _meets_private(resolver, cls, key) and not _lists_interface_with(resolver, cls, key)
+    """HotSpot looks for a default past a private namesake only in a class that lists an interface with the method.
+
+    Even then it does not, if a superclass has a stub for the method.
+    """
+    if not _meets_private(resolver, cls, key):
+        return False
+    return not _lists_interface_with(resolver, cls, key) or _inherits_stub(resolver, cls, key)
+
+
+def _inherits_stub(resolver: Resolver, cls: LoadedClass, key: i64) -> bool:
+    ancestor = cls.superclass
+    while ancestor is not None:
+        if _stub_for(resolver, ancestor, key) is not None:
+            if not _meets_private(resolver, ancestor, key) or _lists_interface_with(resolver, ancestor, key):
+                return True
+        ancestor = ancestor.superclass
+    return False
 
 
 def _inherits_conflict(resolver: Resolver, cls: LoadedClass, key: i64) -> bool:

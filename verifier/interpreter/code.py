@@ -9,6 +9,7 @@ from verifier.classfile import pool as tags
 from verifier.classfile.decoder import Instruction, instruction_starts
 from verifier.classfile.model import ClassFile, Code, Member
 from verifier.classfile.names import is_method_descriptor
+from verifier.classfile.pool import only
 from verifier.classfile.symbols import INIT, OBJECT, Symbol, text_of
 from verifier.interpreter.signals import Violation
 from verifier.interpreter.types import DOUBLE, FLOAT, INT, LONG, Type, Types
@@ -16,9 +17,9 @@ from verifier.interpreter.values import Real, Value, Whole
 
 Native: TypeAlias = Callable[[list[Value]], Value]
 
-FIELDS: Final = 1 << tags.FIELDREF
-METHODS: Final = 1 << tags.METHODREF | 1 << tags.INTERFACE_METHODREF
-CALL_SITES: Final = 1 << tags.INVOKE_DYNAMIC
+FIELDS: Final = only(tags.FIELDREF)
+METHODS: Final = only(tags.METHODREF) | only(tags.INTERFACE_METHODREF)
+CALL_SITES: Final = only(tags.INVOKE_DYNAMIC)
 
 
 @final

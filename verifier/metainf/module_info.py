@@ -9,7 +9,7 @@ from collections.abc import Callable
 from verifier.classfile import access, versions
 from verifier.classfile.attributes import Attributes
 from verifier.classfile.binary import u2
-from verifier.classfile.pool import CLASS, MODULE, PACKAGE, UTF8
+from verifier.classfile.pool import CLASS, MODULE, PACKAGE, UTF8, only
 from verifier.classfile.reader import read_pool
 from verifier.classfile.symbols import text_of
 from verifier.findings.fault import Fault
@@ -139,7 +139,7 @@ class ModuleDescriptor:
 
     def _name(self, tag: int) -> str:
         index = self._number()
-        self._pool.expect(index, 1 << tag, "a name in it")
+        self._pool.expect(index, only(tag), "a name in it")
         name = text_of(self._pool.utf8(self._pool.first(index)))
         if not re.fullmatch(r"(?:[^\0-\x1f\\:@]|\\[\\:@])+" if tag == MODULE else r"[^.;\[]+", name):
             raise _invalid(f'"{name}" is not a legal name')

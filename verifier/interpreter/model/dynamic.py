@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from verifier.classfile import pool as tags
 from verifier.classfile import tables
+from verifier.classfile.pool import only
 from verifier.classfile.symbols import symbol_of
 from verifier.interpreter.code import CALL_SITES, Native, RuntimePool, Site
 from verifier.interpreter.linking import resolution
@@ -24,7 +25,7 @@ from verifier.interpreter.types import REFERENCE, Prototype
 from verifier.interpreter.values import NULL, Instance, Value
 
 _LOOKUP = "java/lang/invoke/MethodHandles$Lookup"
-_DYNAMIC_CONSTANTS = 1 << tags.DYNAMIC
+_DYNAMIC_CONSTANTS = only(tags.DYNAMIC)
 
 
 class _Bootstrapping(NamedTuple):

@@ -18,13 +18,13 @@ from verifier.links.faults import LinkFault, is_method, spell, spell_key, spell_
 from verifier.links.members import (
     NOT_FOUND,
     NOT_INHERITED,
-    all_interfaces,
     declarer_of,
     find_in_classes,
     superinterfaces,
 )
+from verifier.links.namesakes import fault_behind_static, hides_defaults, inherits_conflict, meets_private
 from verifier.links.resolver import Duties, Resolver
-from verifier.links.selection import InterfaceMethods, conflict, defaults_among, is_passed_on
+from verifier.links.selection import InterfaceMethods, conflict, defaults_among, is_passed_on, unimplemented
 from verifier.loading.hierarchy import LoadedClass
 
 _NO_DUTIES: Final = Duties()
@@ -42,7 +42,7 @@ def check_inheritance(caller: Caller) -> list[LinkFault]:
     seen, methods = IntMap(), InterfaceMethods(resolver, cls)
     for position in range(min(len(duties.abstract_keys), MOST_UNMET_METHODS)):
         if seen.put(duties.abstract_keys[position], 1) == 0:
-            faults.append(_unimplemented(duties.declarers[position], duties.abstract_keys[position]))
+            faults.append(unimplemented(duties.declarers[position], duties.abstract_keys[position]))
     for key in duties.interface_keys:
         if len(faults) < MOST_UNMET_METHODS and seen.get(key) == 0:
             fault = _check_interface_call(resolver, cls, key, methods)
@@ -136,12 +136,7 @@ def _is_settled(resolver: Resolver, cls: LoadedClass, key: i64, methods: Interfa
         return True
     if found != NOT_FOUND or len(defaults_among(declarers, key)) != 1:
         return False
-    return not _meets_private(resolver, cls, key) and _fault_behind_static(resolver, cls, key) is None
-
-
-def _meets_private(resolver: Resolver, cls: LoadedClass, key: i64) -> bool:
-    found = find_in_classes(resolver, cls, key, 0)
-    return found != NOT_FOUND and found & NOT_INHERITED == access.PRIVATE
+    return not meets_private(resolver, cls, key) and fault_behind_static(resolver, cls, key) is None
 
 
 def _check_interface_call(
@@ -151,96 +146,17 @@ def _check_interface_call(
     found = find_in_classes(resolver, cls, key, NOT_INHERITED)
     if found != NOT_FOUND:
         selected = declarer_of(resolver, found).cls
-        return _unimplemented(selected, key) if found & access.PUBLIC else _not_public(selected, declarers[0], key)
+        return unimplemented(selected, key) if found & access.PUBLIC else _not_public(selected, declarers[0], key)
     defaults = defaults_among(declarers, key)
     if len(defaults) == 0:
-        return _unimplemented(declarers[0], key)
-    if len(defaults) == 1 and (fault := _fault_behind_static(resolver, cls, key)) is not None:
+        return unimplemented(declarers[0], key)
+    if len(defaults) == 1 and (fault := fault_behind_static(resolver, cls, key)) is not None:
         return fault
-    if _hides_defaults(resolver, cls, key) and not (len(defaults) > 1 and _inherits_conflict(resolver, cls, key)):
+    if hides_defaults(resolver, cls, key) and not (len(defaults) > 1 and inherits_conflict(resolver, cls, key)):
         member = spell_member(defaults[0].name, key)
         message = f"a private {spell_key(key)} in this class or a superclass hides the default method {member}"
         return LinkFault(traits.UNIMPLEMENTED_METHOD, message, member, holder=defaults[0], key=key)
     return conflict(cls, key, defaults) if len(defaults) > 1 else None
-
-
-def _fault_behind_static(resolver: Resolver, cls: LoadedClass, key: i64) -> LinkFault | None:
-    """Past a static namesake HotSpot searches afresh, and so meets the stub that throws for the next superclass."""
-    found = find_in_classes(resolver, cls, key, access.PRIVATE)
-    while found != NOT_FOUND and (above := declarer_of(resolver, found).cls.superclass) is not None:
-        fault = _stub_for(resolver, above, key)
-        if fault is not None and not _hides_defaults(resolver, above, key):
-            return fault
-        found = find_in_classes(resolver, above, key, access.PRIVATE)
-    return None
-
-
-def _stub_for(resolver: Resolver, cls: LoadedClass, key: i64) -> LinkFault | None:
-    """What the method throws that HotSpot adds to a class whose interfaces offer no single default."""
-    declarers = InterfaceMethods(resolver, cls).most_specific(key)
-    defaults = defaults_among(declarers, key)
-    if len(defaults) > 1:
-        return conflict(cls, key, defaults)
-    if len(defaults) == 0 and len(declarers) > 0 and _has_stubs(resolver, cls):
-        return _unimplemented(declarers[0], key)
-    return None
-
-
-def _has_stubs(resolver: Resolver, cls: LoadedClass) -> bool:
-    """HotSpot makes them only where some interface has an instance method with code."""
-    for interface in all_interfaces(resolver, cls):
-        header = interface.header
-        resolver.budget.charge(len(header.member_keys))
-        for position in range(len(header.member_keys)):
-            if header.flags_at(position) & (access.STATIC | access.ABSTRACT) == 0:
-                return True
-    return False
-
-
-def _hides_defaults(resolver: Resolver, cls: LoadedClass, key: i64) -> bool:
-    """HotSpot looks for a default past a private namesake only in a class that lists an interface with the method.
-
-    Even then it does not, if a superclass has a stub for the method.
-    """
-    if not _meets_private(resolver, cls, key):
-        return False
-    return not _lists_interface_with(resolver, cls, key) or _inherits_stub(resolver, cls, key)
-
-
-def _inherits_stub(resolver: Resolver, cls: LoadedClass, key: i64) -> bool:
-    ancestor = cls.superclass
-    while ancestor is not None:
-        if _stub_for(resolver, ancestor, key) is not None:
-            if not _meets_private(resolver, ancestor, key) or _lists_interface_with(resolver, ancestor, key):
-                return True
-        ancestor = ancestor.superclass
-    return False
-
-
-def _inherits_conflict(resolver: Resolver, cls: LoadedClass, key: i64) -> bool:
-    """HotSpot notes a conflict anew in a superclass with a static namesake, and no private one hides that."""
-    ancestor = cls.superclass
-    while ancestor is not None and (above := ancestor.superclass) is not None:
-        flags = ancestor.header.flags_of(key)
-        if flags != ABSENT and flags & access.STATIC and not _hides_defaults(resolver, above, key):
-            if len(defaults_among(InterfaceMethods(resolver, above).most_specific(key), key)) > 1:
-                return True
-        ancestor = above
-    return False
-
-
-def _lists_interface_with(resolver: Resolver, cls: LoadedClass, key: i64) -> bool:
-    for interface in superinterfaces(resolver, cls, IntMap()):
-        flags = interface.header.flags_of(key)
-        if flags != ABSENT and flags & NOT_INHERITED == 0:
-            return True
-    return False
-
-
-def _unimplemented(declarer: LoadedClass, key: i64) -> LinkFault:
-    member = spell_member(declarer.name, key)
-    message = f"the class is not abstract, but does not implement {member}"
-    return LinkFault(traits.UNIMPLEMENTED_METHOD, message, member, holder=declarer, key=key)
 
 
 def _not_public(selected: LoadedClass, interface: LoadedClass, key: i64) -> LinkFault:

@@ -65,6 +65,12 @@ def defaults_among(interfaces: list[LoadedClass], key: i64) -> list[LoadedClass]
     return [interface for interface in interfaces if interface.header.flags_of(key) & access.ABSTRACT == 0]
 
 
+def unimplemented(declarer: LoadedClass, key: i64) -> LinkFault:
+    member = spell_member(declarer.name, key)
+    message = f"the class is not abstract, but does not implement {member}"
+    return LinkFault(traits.UNIMPLEMENTED_METHOD, message, member, holder=declarer, key=key)
+
+
 def conflict(cls: LoadedClass, key: i64, defaults: list[LoadedClass]) -> LinkFault:
     first, second = spell(defaults[0].name), spell(defaults[1].name)
     message = f"{spell(cls.name)} inherits a default {spell_key(key)} from both {first} and {second}"
